@@ -1,0 +1,31 @@
+# One library for each folder, so that a dependency that points upward fails to link.
+function(shorty_library folder)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS shorty/${folder}/*.cpp)
+  add_library(shorty_${folder} STATIC ${sources})
+  target_include_directories(shorty_${folder} PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
+  target_link_libraries(shorty_${folder} ${ARGN})
+endfunction()
+
+shorty_library(base PUBLIC fmt::fmt Threads::Threads
+               PRIVATE spdlog::spdlog nlohmann_json::nlohmann_json OpenSSL::Crypto ICU::uc)
+shorty_library(ids PUBLIC shorty_base)
+shorty_library(links PUBLIC shorty_base)
+shorty_library(accounts PUBLIC shorty_base)
+shorty_library(service PUBLIC shorty_ids shorty_links shorty_accounts)
+shorty_library(store PUBLIC shorty_service PRIVATE SQLite::SQLite3)
+shorty_library(transfer PUBLIC shorty_service PRIVATE nlohmann_json::nlohmann_json ICU::uc)
+shorty_library(qr PUBLIC shorty_base PRIVATE PkgConfig::qrencode PNG::PNG)
+shorty_library(web PUBLIC shorty_base)
+shorty_library(http PUBLIC shorty_service PRIVATE shorty_web shorty_qr httplib::httplib OpenSSL::SSL)
+target_include_directories(shorty_http SYSTEM PRIVATE "${ASIO_INCLUDE_DIR}")
+
+set(web "${CMAKE_CURRENT_SOURCE_DIR}/shorty/web")
+set(embedded "${CMAKE_CURRENT_BINARY_DIR}/assets.cpp")
+file(GLOB assets CONFIGURE_DEPENDS "${web}/assets/*")
+add_custom_command(
+  OUTPUT "${embedded}"
+  COMMAND ${CMAKE_COMMAND} "-DFOLDER=${web}/assets" "-DOUTPUT=${embedded}" -P "${web}/embed_assets.cmake"
+  DEPENDS ${assets} "${web}/embed_assets.cmake"
+  VERBATIM)
+target_sources(shorty_web PRIVATE "${embedded}")
+set_source_files_properties("${embedded}" PROPERTIES COMPILE_OPTIONS -Wno-overlength-strings)

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "shorty/base/clock.h"
+
+namespace shorty {
+
+struct User {
+  std::string name;
+  bool admin = false;
+  UnixMs created_at = 0;
+};
+
+/// What a secret is good for.
+enum class TokenKind { api, yourls };
+
+/// All about a token but its secret, which is never stored.
+struct Token {
+  std::string id;
+  std::string user;
+  TokenKind kind = TokenKind::api;
+  UnixMs created_at = 0;
+  std::optional<UnixMs> expires_at;
+};
+
+/// Users, tokens and sign-ins, inside one transaction. Secrets are known by their hashes.
+class AccountTable {
+ public:
+  virtual ~AccountTable() = default;
+
+  virtual std::optional<User> user(std::string_view name) = 0;
+  /// By name.
+  virtual std::vector<User> users() = 0;
+  /// Adds the user, or replaces the one of that name, removed or not.
+  virtual void put_user(const User& user) = 0;
+  /// Revokes the user's tokens. The user's links stay, under the same name.
+  virtual void remove_user(std::string_view name) = 0;
+
+  virtual std::optional<Token> token(std::string_view secret_hash) = 0;
+  /// Oldest first.
+  virtual std::vector<Token> tokens() = 0;
+  virtual void insert_token(const Token& token, std::string_view secret_hash) = 0;
+  /// Ends its sessions too.
+  virtual void remove_token(std::string_view id) = 0;
+  /// Stays true after every token is revoked.
+  virtual bool ever_had_token() = 0;
+
+  /// The token that a session stands for, unless the session had ended by `now`.
+  virtual std::optional<Token> session_token(std::string_view secret_hash, UnixMs now) = 0;
+  /// Keeps only the token's newest `kept` sessions.
+  virtual void insert_session(std::string_view secret_hash, std::string_view token_id,
+                              UnixMs expires_at, int kept) = 0;
+  virtual void remove_session(std::string_view secret_hash) = 0;
+};
+
+}  // namespace shorty

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "shorty/accounts/account_table.h"
+
+namespace shorty {
+
+enum class Role {
+  /// May change only their own links.
+  member,
+  /// Anyone on a server in local mode: may do anything with links, but nothing with accounts.
+  local,
+  /// May do everything, as may whoever can open the database.
+  admin,
+};
+
+/// Who is asking.
+struct Caller {
+  std::string user;
+  Role role = Role::member;
+  /// Empty if no token was needed.
+  std::string token_id;
+
+  [[nodiscard]] bool acts_for(std::string_view owner) const {
+    return role != Role::member || owner == user;
+  }
+
+  /// These throw Error(denied), saying that the caller cannot `action`.
+  void require_acting_for(std::string_view owner, std::string_view action) const;
+  void require_admin(std::string_view action) const;
+};
+
+std::string_view role_name(Role role);
+
+/// The name to store. Throws Error(invalid).
+std::string accept_user_name(std::string_view name);
+
+/// Adds a member of that name if there is no such user.
+void ensure_user(AccountTable& accounts, const std::string& name, UnixMs now);
+
+/// Starts every secret, so that scanners can find one that has leaked.
+inline constexpr std::string_view kSecretPrefix = "shorty_";
+
+/// 256 random bits.
+std::string new_secret();
+std::string hash_secret(std::string_view secret);
+
+/// The caller that a token stands for, unless it has expired.
+std::optional<Caller> caller_of(AccountTable& accounts, const std::optional<Token>& token,
+                                UnixMs now);
+
+}  // namespace shorty

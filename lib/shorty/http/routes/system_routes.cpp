@@ -1,0 +1,60 @@
+#include "shorty/http/metrics.h"
+#include "shorty/http/routes/routes.h"
+#include "shorty/web/assets.h"
+
+namespace shorty {
+namespace {
+
+void send_text(Response& response, std::string text) {
+  set_status(response, 200);
+  set_body(response, "text/plain; charset=utf-8", std::move(text));
+}
+
+void health(const Call& /*call*/, Response& response) { send_text(response, "ok\n"); }
+
+void readiness(const Call& call, Response& response) {
+  call.site.service.store().read([](Tables& tables) { tables.ids.state(); });
+  send_text(response, "ok\n");
+}
+
+void robots(const Call& /*call*/, Response& response) {
+  send_text(response, "User-agent: *\nDisallow: /api/\n");
+}
+
+void openapi(const Call& /*call*/, Response& response) {
+  set_status(response, 200);
+  set_body(response, "application/json", std::string(find_asset("openapi.json").value_or("")));
+}
+
+void metrics(const Call& call, Response& response) {
+  const LinkCache::Counts cache = call.site.service.cache().counts();
+  const Service::Counts& counts = call.site.service.counts();
+  std::string text;
+  call.site.metrics.write(text);
+  write_metric(text, "shorty_cache_hits_total", "Visits whose link was in memory.", cache.hits);
+  write_metric(text, "shorty_cache_misses_total", "Visits that read the database.", cache.misses);
+  write_metric(text, "shorty_cache_bytes", "Memory held by cached links.",
+               static_cast<std::int64_t>(cache.bytes));
+  write_metric(text, "shorty_ids_issued_total", "IDs issued through the API.", counts.ids_issued);
+  write_metric(text, "shorty_links_created_total", "Links created by this server.",
+               counts.links_created);
+  write_metric(text, "shorty_visits_dropped_total",
+               "Visits left uncounted because the database was away for too long.",
+               call.site.visits.dropped());
+  set_status(response, 200);
+  set_body(response, "text/plain; version=0.0.4; charset=utf-8", std::move(text));
+}
+
+}  // namespace
+
+Routes system_routes() {
+  return {
+      {"GET", "/healthz", Access::open, Lane::loop, health},
+      {"GET", "/readyz", Access::open, Lane::lookup, readiness},
+      {"GET", "/robots.txt", Access::open, Lane::loop, robots},
+      {"GET", "/api/v1/openapi.json", Access::open, Lane::loop, openapi},
+      {"GET", "/metrics", Access::caller, Lane::read, metrics},
+  };
+}
+
+}  // namespace shorty

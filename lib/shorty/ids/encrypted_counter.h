@@ -1,0 +1,38 @@
+#pragma once
+
+#include <functional>
+#include <mutex>
+#include <optional>
+#include <string>
+
+#include "shorty/ids/ff1.h"
+#include "shorty/ids/range_allocator.h"
+
+namespace shorty {
+
+/// A counter seen through FF1: numbers of `length` digits in `radix` that never repeat and tell
+/// nothing of order or volume. The name is the tweak, so counters do not mirror each other.
+/// Thread-safe; fails as RangeAllocator does.
+class EncryptedCounter {
+ public:
+  struct Shape {
+    unsigned radix;
+    unsigned length;
+  };
+
+  EncryptedCounter(IdStore& store, const Clock& clock, const std::string& name, Shape shape,
+                   std::int64_t range_size);
+
+  /// Zero is skipped.
+  void take(std::int64_t count, const std::function<void(std::uint64_t)>& sink);
+
+ private:
+  IdStore& store_;
+  const std::string name_;
+  const Shape shape_;
+  RangeAllocator counter_;
+  std::mutex mutex_;
+  std::optional<Ff1> cipher_;
+};
+
+}  // namespace shorty

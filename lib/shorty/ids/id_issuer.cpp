@@ -1,0 +1,156 @@
+#include "shorty/ids/id_issuer.h"
+
+#include <array>
+#include <charconv>
+#include <map>
+#include <mutex>
+
+#include "shorty/base/error.h"
+#include "shorty/base/escape.h"
+#include "shorty/base/host_address.h"
+#include "shorty/base/ip_address.h"
+#include "shorty/ids/encrypted_counter.h"
+#include "shorty/ids/sharded.h"
+#include "shorty/ids/snowflake.h"
+#include "shorty/ids/uuid.h"
+
+namespace shorty {
+namespace {
+
+/// Generators by name. A forgotten one costs a gap, so callers cannot make this grow without end.
+template <typename Generator>
+class Registry {
+ public:
+  template <typename... Args>
+  std::shared_ptr<Generator> get(const std::string& name, Args&&... args) {
+    constexpr std::size_t kMaxGenerators = 2000;
+    const std::scoped_lock lock(mutex_);
+    if (const auto found = generators_.find(name); found != generators_.end()) return found->second;
+    if (generators_.size() >= kMaxGenerators) {
+      std::erase_if(generators_, [](const auto& entry) { return entry.second.use_count() == 1; });
+    }
+    auto generator = std::make_shared<Generator>(std::forward<Args>(args)...);
+    generators_.emplace(name, generator);
+    return generator;
+  }
+
+ private:
+  std::mutex mutex_;
+  std::map<std::string, std::shared_ptr<Generator>> generators_;
+};
+
+auto in_decimal(const IdSink& sink) {
+  return [&sink](auto number) {
+    std::array<char, 20> digits{};
+    sink({digits.data(), std::to_chars(digits.data(), digits.data() + digits.size(), number).ptr});
+  };
+}
+
+std::string counter_name(const IdRequest& request) {
+  return fmt::format("{}:{}", scheme_name(request.scheme), request.name.value_or("default"));
+}
+
+ShardPlan shard_plan(const IdRequest& request) {
+  const auto address = request.ip ? IpAddress::parse(*request.ip) : host_ipv4_address();
+  if (!address || !address->v4()) {
+    fail(ErrorCode::invalid, "{} is not an IPv4 address such as 192.0.2.1", quote(*request.ip));
+  }
+  return {*address->v4(), ShardWeights("databases", request.databases.value_or("0")),
+          ShardWeights("tables", request.tables.value_or("0"))};
+}
+
+}  // namespace
+
+class IdIssuer::Generators {
+ public:
+  Generators(IdStore& store, Clock& clock, const IdSettings& settings)
+      : store_(store), clock_(clock), settings_(settings), uuids_(clock) {}
+
+  std::shared_ptr<SnowflakeGenerator> snowflakes(const IdRequest& request) {
+    const auto datacenter = static_cast<int>(request.datacenter.value_or(settings_.datacenter));
+    const auto machine = request.machine ? static_cast<int>(*request.machine) : settings_.machine;
+    return snowflakes_.get(fmt::format("{}/{}", datacenter, machine.value_or(-1)), store_, clock_,
+                           datacenter, machine);
+  }
+
+  void issue(const IdRequest& request, const IdSink& sink) {
+    switch (request.scheme) {
+      case Scheme::snowflake: {
+        const UnixMs epoch = request.epoch.value_or(settings_.epoch.value_or(kDefaultEpoch));
+        return snowflakes(request)->take(request.count, epoch, in_decimal(sink));
+      }
+      case Scheme::uuid4:
+      case Scheme::uuid7:
+        for (std::int64_t i = 0; i < request.count; ++i) {
+          sink(request.scheme == Scheme::uuid4 ? uuids_.version4() : uuids_.version7());
+        }
+        return;
+      case Scheme::ticket:
+      case Scheme::step: return issue_from_counter(request, sink);
+      case Scheme::sharded: {
+        const ShardPlan plan = shard_plan(request);
+        return sharded_.get({}, store_, clock_)->take(request.count, plan, sink);
+      }
+      case Scheme::random: {
+        const std::string name = counter_name(request);
+        const EncryptedCounter::Shape positive_int64{.radix = 2, .length = 63};
+        return random_.get(name, store_, clock_, name, positive_int64, settings_.range_size)
+            ->take(request.count, in_decimal(sink));
+      }
+    }
+  }
+
+ private:
+  CounterSpec counter_spec(const IdRequest& request) {
+    const std::string name = counter_name(request);
+    if (request.scheme == Scheme::ticket) return {.name = name, .step = 1, .offset = 1};
+    if (request.step) return {.name = name, .step = *request.step, .offset = *request.offset};
+    std::optional<Counter> known;
+    store_.update_ids([&](IdTable& table) { known = table.counter(name); });
+    if (!known) {
+      fail(ErrorCode::invalid,
+           "the counter {} is new, so give a step (how many databases) and an offset (which one)",
+           quote(name));
+    }
+    return {.name = name, .step = known->step, .offset = known->offset};
+  }
+
+  void issue_from_counter(const IdRequest& request, const IdSink& sink) {
+    const CounterSpec spec = counter_spec(request);
+    const auto counter = counters_.get(fmt::format("{}+{} {}", spec.step, spec.offset, spec.name),
+                                       store_, clock_, spec, settings_.range_size);
+    if (request.skip_to) counter->skip_to(*request.skip_to);
+    counter->take(request.count, in_decimal(sink));
+  }
+
+  IdStore& store_;
+  Clock& clock_;
+  const IdSettings settings_;
+  UuidGenerator uuids_;
+  Registry<SnowflakeGenerator> snowflakes_;
+  Registry<ShardedGenerator> sharded_;
+  Registry<RangeAllocator> counters_;
+  Registry<EncryptedCounter> random_;
+};
+
+IdIssuer::IdIssuer(IdStore& store, Clock& clock, const IdSettings& settings)
+    : generators_(std::make_unique<Generators>(store, clock, settings)) {}
+
+IdIssuer::~IdIssuer() = default;
+
+void IdIssuer::issue(const IdRequest& request, const IdSink& sink) {
+  check_id_request(request);
+  generators_->issue(request, sink);
+}
+
+std::vector<std::int64_t> IdIssuer::link_ids(std::size_t count) {
+  std::vector<std::int64_t> ids;
+  ids.reserve(count);
+  generators_->snowflakes({})->take(static_cast<std::int64_t>(count), kDefaultEpoch,
+                                    [&](std::int64_t id) { ids.push_back(id); });
+  return ids;
+}
+
+void IdIssuer::keep_lease() { generators_->snowflakes({})->keep_lease(); }
+
+}  // namespace shorty

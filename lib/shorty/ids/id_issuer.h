@@ -1,0 +1,44 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "shorty/ids/id_request.h"
+#include "shorty/ids/id_store.h"
+
+namespace shorty {
+
+/// What a process uses where a request is silent.
+struct IdSettings {
+  int datacenter = 0;
+  /// Empty to lease one.
+  std::optional<int> machine;
+  std::optional<UnixMs> epoch;
+  /// How many of a counter's values to reserve at once; see RangeAllocator.
+  std::int64_t range_size = 1;
+};
+
+/// Issues IDs of every scheme, keeping a generator for each machine and counter in use. The store
+/// is touched only by the schemes that need it. Thread-safe.
+class IdIssuer {
+ public:
+  IdIssuer(IdStore& store, Clock& clock, const IdSettings& settings);
+  ~IdIssuer();
+
+  /// Throws Error(invalid) for a bad request, and Error(unavailable) if the store or the clock
+  /// fails or a counter is exhausted.
+  void issue(const IdRequest& request, const IdSink& sink);
+
+  /// Rising Snowflake IDs on the default epoch, whatever the settings say.
+  [[nodiscard]] std::vector<std::int64_t> link_ids(std::size_t count);
+
+  /// Keeps this process's machine number through a quiet time.
+  void keep_lease();
+
+ private:
+  class Generators;
+  std::unique_ptr<Generators> generators_;
+};
+
+}  // namespace shorty

@@ -1,0 +1,73 @@
+#include "shorty/links/alias.h"
+
+#include <algorithm>
+#include <array>
+
+#include "shorty/base/error.h"
+#include "shorty/base/escape.h"
+#include "shorty/base/text.h"
+#include "shorty/base/unicode.h"
+
+namespace shorty {
+namespace {
+
+constexpr std::size_t kMaxCharacters = 100;
+constexpr char32_t kZeroWidthJoiner = 0x200D;
+constexpr char32_t kEmojiStyle = 0xFE0F;
+
+/// The invisible code points that emoji sequences are built with.
+bool continues_emoji(char32_t previous, char32_t c) {
+  const auto is_flag_tag = [](char32_t tag) { return tag >= 0xE0020 && tag <= 0xE007F; };
+  if (c == kEmojiStyle) return is_emoji(previous) || (previous >= '0' && previous <= '9');
+  if (c == kZeroWidthJoiner) return is_emoji(previous) || previous == kEmojiStyle;
+  return is_flag_tag(c) && (is_emoji(previous) || is_flag_tag(previous));
+}
+
+bool is_allowed(char32_t previous, char32_t c) {
+  return c == '-' || c == '_' || c == '.' || c == '~' || is_word_character(c) || is_emoji(c) ||
+         continues_emoji(previous, c);
+}
+
+}  // namespace
+
+bool is_reserved_name(std::string_view name) {
+  constexpr std::array<std::string_view, 9> kReserved{
+      "r",       "api",        "create",      "healthz",       "readyz",
+      "metrics", "robots.txt", "favicon.ico", "yourls-api.php"};
+  return std::any_of(kReserved.begin(), kReserved.end(), [&](std::string_view reserved) {
+    return equal_ignoring_case(name, reserved);
+  });
+}
+
+std::string accept_alias(std::string_view typed) {
+  if (typed.empty()) fail(ErrorCode::invalid, "the alias is empty");
+  if (!is_utf8(typed)) fail(ErrorCode::invalid, "the alias {} is not UTF-8", quote(typed));
+  std::string alias = to_nfc(typed);
+  std::size_t length = 0;
+  char32_t previous = 0;
+  for (std::string_view rest = alias; !rest.empty(); ++length) {
+    const std::string_view from_here = rest;
+    const char32_t c = take_code_point(rest);
+    if (!is_allowed(previous, c)) {
+      fail(ErrorCode::invalid,
+           "the alias {} has {} (U+{:04X}); use letters, digits, emoji and -_.~", quote(alias),
+           quote(from_here.substr(0, from_here.size() - rest.size())),
+           static_cast<std::uint32_t>(c));
+    }
+    previous = c;
+  }
+  if (length > kMaxCharacters) {
+    fail(ErrorCode::invalid, "the alias has {} characters, over the limit of {}", length,
+         kMaxCharacters);
+  }
+  if (alias.starts_with('-') || alias.starts_with('.') || alias.ends_with('.')) {
+    fail(ErrorCode::invalid, "the alias {} must not start with '-' or '.', or end with '.'",
+         quote(alias));
+  }
+  if (is_reserved_name(alias)) {
+    fail(ErrorCode::invalid, "the alias {} is reserved for shorty's own routes", quote(alias));
+  }
+  return alias;
+}
+
+}  // namespace shorty

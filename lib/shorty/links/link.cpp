@@ -1,0 +1,19 @@
+#include "shorty/links/link.h"
+
+namespace shorty {
+
+std::vector<std::string> Link::other_keys() const {
+  std::vector<std::string> keys = other_aliases;
+  if (!alias.empty() && !generated_key.empty()) keys.insert(keys.begin(), generated_key);
+  return keys;
+}
+
+LinkState state_of(const Destination& link, std::int64_t visits, UnixMs now) {
+  if (link.disabled) return LinkState::disabled;
+  if (link.expires_at && now >= *link.expires_at) return LinkState::expired;
+  if (link.starts_at && now < *link.starts_at) return LinkState::not_started;
+  if (link.max_visits && visits >= *link.max_visits) return LinkState::used_up;
+  return LinkState::live;
+}
+
+}  // namespace shorty

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace shorty {
+
+/// All that is kept of a visitor. The names are from a short fixed list, in static storage.
+struct Visitor {
+  bool is_bot = false;
+  std::string_view browser;
+  std::string_view system;
+};
+
+/// Bots are crawlers, link previewers, scanners and monitors. Tools such as curl are not.
+Visitor classify_visitor(std::string_view user_agent);
+
+/// The lower-case host of a Referer header, or empty if it has none that is plausible.
+std::string referrer_host(std::string_view referer);
+
+}  // namespace shorty

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <atomic>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "shorty/accounts/accounts.h"
+#include "shorty/service/store.h"
+
+namespace shorty {
+
+/// Finds the caller behind a secret. Nothing is cached, so a revocation holds at once.
+/// Thread-safe; fails as the store does.
+class Authenticator {
+ public:
+  static constexpr std::int64_t kSessionMs = 30 * kDayMs;
+
+  Authenticator(Store& store, const Clock& clock) : store_(store), clock_(clock) {}
+
+  /// Empty for a secret that is unknown, revoked, expired or of another kind.
+  std::optional<Caller> by_token(std::string_view secret, TokenKind kind);
+  std::optional<Caller> by_session(std::string_view secret);
+
+  /// Returns a new secret that stands for the caller's token, and dies with it.
+  std::string start_session(const Caller& caller);
+  void end_session(std::string_view secret);
+
+  bool ever_had_token();
+
+ private:
+  Store& store_;
+  const Clock& clock_;
+  std::atomic<bool> had_token_{false};
+};
+
+}  // namespace shorty

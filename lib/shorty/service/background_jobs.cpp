@@ -1,0 +1,98 @@
+#include "shorty/service/background_jobs.h"
+
+#include <condition_variable>
+#include <thread>
+
+#include "shorty/base/error.h"
+#include "shorty/base/log.h"
+#include "shorty/ids/span_ledger.h"
+
+namespace shorty {
+namespace {
+
+constexpr std::chrono::milliseconds kTick(200);
+
+// With the time that a flush takes, this keeps what a crash can lose under five seconds' worth.
+constexpr std::int64_t kFlushEveryMs = 3 * kSecondMs;
+
+}  // namespace
+
+/// Runs a task on its own thread at every tick, and logs each new kind of failure once.
+class BackgroundJobs::Job {
+ public:
+  Job(std::string_view purpose, std::function<void()> task)
+      : purpose_(purpose), task_(std::move(task)), thread_([this] { run(); }) {}
+
+  ~Job() {
+    {
+      const std::scoped_lock lock(mutex_);
+      stopping_ = true;
+    }
+    wake_.notify_one();
+    thread_.join();
+  }
+
+ private:
+  void run() {
+    std::string last_failure;
+    std::unique_lock lock(mutex_);
+    while (!wake_.wait_for(lock, kTick, [&] { return stopping_; })) {
+      lock.unlock();
+      try {
+        task_();
+      } catch (const std::exception& error) {
+        if (std::exchange(last_failure, error.what()) != error.what()) {
+          log(LogLevel::warn, fmt::format("cannot {}: {}", purpose_, error.what()));
+        }
+      }
+      lock.lock();
+    }
+  }
+
+  const std::string_view purpose_;
+  const std::function<void()> task_;
+  std::mutex mutex_;
+  std::condition_variable wake_;
+  bool stopping_ = false;
+  std::thread thread_;
+};
+
+BackgroundJobs::BackgroundJobs(Service& service, VisitBuffer& visits)
+    : service_(service), visits_(visits) {
+  follow_changes();
+  // Two threads, so that a write that waits for the database does not delay the cache.
+  jobs_.push_back(std::make_unique<Job>("follow edits", [this] { follow_changes(); }));
+  jobs_.push_back(std::make_unique<Job>("write visit counts", [this] { write_when_due(); }));
+}
+
+BackgroundJobs::~BackgroundJobs() {
+  jobs_.clear();
+  try {
+    visits_.flush();
+  } catch (const std::exception& error) {
+    log(LogLevel::error, fmt::format("the last visit counts are lost: {}", error.what()));
+  }
+}
+
+void BackgroundJobs::follow_changes() {
+  KeyChanges changes;
+  service_.store().read(
+      [&](Tables& tables) { changes = tables.links.changes_since(change_position_); });
+  if (changes.incomplete) service_.cache().clear();
+  for (const std::string& key : changes.keys) service_.cache().forget(key);
+  change_position_ = changes.position;
+}
+
+void BackgroundJobs::write_when_due() {
+  const std::int64_t now_ms = service_.clock().steady_ms();
+  if (now_ms >= next_flush_ms_ || visits_.is_filling()) {
+    next_flush_ms_ = now_ms + kFlushEveryMs;
+    visits_.flush();
+  }
+  if (now_ms >= next_lease_ms_) {
+    next_lease_ms_ = now_ms + kLeaseMs / 3;
+    service_.ids().keep_lease();
+  }
+}
+
+}  // namespace shorty

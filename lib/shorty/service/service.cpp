@@ -1,0 +1,45 @@
+#include "shorty/service/service.h"
+
+#include "shorty/ids/span_ledger.h"
+
+namespace shorty {
+namespace {
+
+constexpr std::string_view kBaseUrlProperty = "base-url";
+
+}  // namespace
+
+Service::Service(Store& store, Clock& clock, ServiceSettings settings)
+    : store_(store),
+      clock_(clock),
+      settings_(std::move(settings)),
+      ids_(store, clock, settings_.ids),
+      keys_(store, clock, settings_.ids.range_size),
+      cache_(settings_.cache_bytes) {}
+
+const LinkRules& Service::rules() {
+  const std::scoped_lock lock(rules_mutex_);
+  if (rules_) return *rules_;
+  if (settings_.base_url) return rules_.emplace(settings_.targets, *settings_.base_url);
+  std::optional<std::string> remembered;
+  store_.read([&](Tables& tables) { remembered = tables.service.property(kBaseUrlProperty); });
+  return rules_.emplace(settings_.targets, BaseUrl(remembered.value_or("http://localhost:8080")));
+}
+
+void Service::remember_base_url() {
+  const std::string& text = rules().base_url().text();
+  store_.write([&](Tables& tables) { tables.service.put_property(kBaseUrlProperty, text); });
+}
+
+std::int64_t Service::accept_clock() {
+  UnixMs latest = 0;
+  store_.read([&](Tables& tables) { latest = tables.ids.state().latest_clock; });
+  std::int64_t ahead_ms = 0;
+  if (latest > clock_.now()) {
+    store_.update_ids(
+        [&](IdTable& table) { ahead_ms = shorty::accept_clock(table, clock_.now()); });
+  }
+  return ahead_ms;
+}
+
+}  // namespace shorty

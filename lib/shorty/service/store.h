@@ -1,0 +1,62 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "shorty/accounts/account_table.h"
+#include "shorty/ids/id_store.h"
+#include "shorty/links/link_table.h"
+#include "shorty/links/visits.h"
+
+namespace shorty {
+
+/// A create that carried an idempotency key.
+struct RememberedRequest {
+  std::string request_hash;
+  std::int64_t link_id = 0;
+  UnixMs made_at = 0;
+};
+
+/// What the service itself remembers, inside one transaction.
+class ServiceTable {
+ public:
+  virtual ~ServiceTable() = default;
+
+  virtual std::optional<std::string> property(std::string_view name) = 0;
+  virtual void put_property(std::string_view name, std::string_view value) = 0;
+
+  virtual std::optional<RememberedRequest> request(std::string_view key) = 0;
+  virtual void insert_request(std::string_view key, const RememberedRequest& request) = 0;
+  virtual void forget_requests_before(UnixMs time) = 0;
+};
+
+struct Tables {
+  LinkTable& links;
+  VisitTable& visits;
+  AccountTable& accounts;
+  IdTable& ids;
+  ServiceTable& service;
+};
+
+/// Where everything is kept. Both calls throw what `work` throws, or Error(unavailable).
+/// Thread-safe.
+class Store : public IdStore {
+ public:
+  using Work = std::function<void(Tables&)>;
+
+  /// Sees all that was committed before it began. Never waits for a writer, and creates nothing:
+  /// a store that does not exist yet reads as empty.
+  virtual void read(const Work& work) = 0;
+
+  /// All or nothing, alone among all processes, and on disk before it returns. `work` may run on
+  /// another thread, and must not use the store itself, so take IDs and keys beforehand.
+  virtual void write(const Work& work) = 0;
+
+  void update_ids(const std::function<void(IdTable&)>& update) final {
+    write([&](Tables& tables) { update(tables.ids); });
+  }
+};
+
+}  // namespace shorty

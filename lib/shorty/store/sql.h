@@ -1,0 +1,92 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <initializer_list>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace shorty {
+
+/// A query's parameter: null, an integer, or text that outlives the query.
+struct SqlValue {
+  enum class Kind { null, integer, text };
+
+  SqlValue() = default;
+  SqlValue(std::int64_t value) : kind(Kind::integer), integer(value) {}
+  SqlValue(std::optional<std::int64_t> value)
+      : kind(value ? Kind::integer : Kind::null), integer(value.value_or(0)) {}
+  SqlValue(std::string_view value) : kind(Kind::text), text(value) {}
+  SqlValue(const std::string& value) : kind(Kind::text), text(value) {}
+
+  static SqlValue null_if_empty(std::string_view text) {
+    return text.empty() ? SqlValue() : SqlValue(text);
+  }
+
+  Kind kind = Kind::null;
+  std::int64_t integer = 0;
+  std::string_view text;
+};
+
+/// One row of a result, read from left to right. Null reads as zero or as empty text.
+class SqlRow {
+ public:
+  virtual ~SqlRow() = default;
+
+  virtual std::optional<std::int64_t> optional_integer() = 0;
+  virtual std::string text() = 0;
+
+  std::int64_t integer() { return optional_integer().value_or(0); }
+  bool boolean() { return integer() != 0; }
+};
+
+/// A connection lent for one piece of work. Queries number their parameters `?1`, `?2`, and are
+/// prepared once. Failures are thrown as Error(unavailable).
+class SqlConnection {
+ public:
+  using Parameters = std::initializer_list<SqlValue>;
+  using RowReader = std::function<void(SqlRow&)>;
+
+  virtual ~SqlConnection() = default;
+
+  virtual void query(std::string_view sql, Parameters parameters, const RowReader& read) = 0;
+
+  /// Returns how many rows changed.
+  virtual std::int64_t execute(std::string_view sql, Parameters parameters) = 0;
+
+  /// What `read` makes of the last row, if there is one.
+  template <typename Read>
+  auto one(std::string_view sql, Parameters parameters, const Read& read) {
+    std::optional<std::invoke_result_t<Read, SqlRow&>> result;
+    query(sql, parameters, [&](SqlRow& row) { result = read(row); });
+    return result;
+  }
+
+  template <typename Read>
+  auto all(std::string_view sql, Parameters parameters, const Read& read) {
+    std::vector<std::invoke_result_t<Read, SqlRow&>> results;
+    query(sql, parameters, [&](SqlRow& row) { results.push_back(read(row)); });
+    return results;
+  }
+
+  /// The first column of the last row, or zero.
+  std::int64_t integer(std::string_view sql, Parameters parameters = {}) {
+    return one(sql, parameters, [](SqlRow& row) { return row.integer(); }).value_or(0);
+  }
+};
+
+/// An SQL engine that holds the current schema, and has the function
+/// `contains_folded(folded_part, text...)`. The promises are those of Store.
+class SqlDatabase {
+ public:
+  using Work = std::function<void(SqlConnection&)>;
+
+  virtual ~SqlDatabase() = default;
+
+  virtual void read(const Work& work) = 0;
+  virtual void write(const Work& work) = 0;
+};
+
+}  // namespace shorty

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "shorty/ids/id_store.h"
+#include "shorty/store/sql.h"
+
+namespace shorty {
+
+class SqlIdTable final : public IdTable {
+ public:
+  explicit SqlIdTable(SqlConnection& sql) : sql_(sql) {}
+
+  IdState state() override;
+  void put_state(const IdState& state) override;
+  std::optional<Counter> counter(std::string_view name) override;
+  void put_counter(std::string_view name, const Counter& counter) override;
+  std::vector<Span> spans(int slot) override;
+  void put_span(int slot, const Span& span) override;
+  void remove_span(int slot, UnixMs start) override;
+  std::vector<Lease> leases() override;
+  void put_lease(const Lease& lease) override;
+  void remove_leases(std::int64_t holder) override;
+
+ private:
+  SqlConnection& sql_;
+};
+
+}  // namespace shorty

@@ -1,0 +1,199 @@
+#include "shorty/store/sql_link_table.h"
+
+#include <fmt/core.h>
+
+#include <utility>
+
+#include "shorty/base/text.h"
+#include "shorty/base/unicode.h"
+
+namespace shorty {
+namespace {
+
+constexpr std::int64_t kChangesKept = 10'000;
+
+constexpr std::string_view kDestinationColumns =
+    "l.target, l.starts_at, l.expires_at, l.max_visits, l.redirect_status, l.forward_query, "
+    "l.forward_path, l.disabled";
+
+void read_destination(SqlRow& row, Destination& link) {
+  link.target = row.text();
+  link.starts_at = row.optional_integer();
+  link.expires_at = row.optional_integer();
+  link.max_visits = row.optional_integer();
+  link.redirect_status = static_cast<int>(row.integer());
+  link.forward_query = row.boolean();
+  link.forward_path = row.boolean();
+  link.disabled = row.boolean();
+}
+
+std::string select_links(std::string_view from, std::string_view conditions) {
+  return fmt::format(
+      "SELECT {}, l.password_hash, l.id, l.generated_key, l.alias, l.other_aliases, l.title, "
+      "l.tags, l.created_at, (SELECT name FROM users WHERE id = l.user_id), "
+      "(SELECT visits FROM visit_totals WHERE link_id = l.id) FROM {} WHERE {}",
+      kDestinationColumns, from, conditions);
+}
+
+std::vector<std::string> read_lines(SqlRow& row) {
+  const std::string text = row.text();
+  const auto lines = split(text, '\n');
+  return {lines.begin(), lines.end()};
+}
+
+Link read_link(SqlRow& row) {
+  Link link;
+  read_destination(row, link);
+  link.password_hash = row.text();
+  link.has_password = !link.password_hash.empty();
+  link.id = row.integer();
+  link.generated_key = row.text();
+  link.alias = row.text();
+  link.other_aliases = read_lines(row);
+  link.title = row.text();
+  link.tags = read_lines(row);
+  link.created_at = row.integer();
+  link.user = row.text();
+  link.visits = row.integer();
+  return link;
+}
+
+/// FNV-1a, folded to 31 bits to keep the index small. It is stored, so it can never change.
+std::int64_t target_hash(std::string_view target) {
+  std::uint64_t hash = 0xCBF29CE484222325;
+  for (const char c : target) hash = (hash ^ static_cast<unsigned char>(c)) * 0x100000001B3;
+  return static_cast<std::int64_t>((hash ^ hash >> 32U) & 0x7FFFFFFFU);
+}
+
+void insert_row(SqlConnection& sql, const Link& link) {
+  const auto text = SqlValue::null_if_empty;
+  sql.execute(
+      "INSERT INTO links (id, generated_key, alias, other_aliases, target_hash, user_id, "
+      "created_at, starts_at, expires_at, max_visits, redirect_status, forward_query, "
+      "forward_path, disabled, password_hash, title, tags, target) VALUES (?1, ?2, ?3, ?4, ?5, "
+      "(SELECT id FROM users WHERE name = ?6), ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14, ?15, ?16, "
+      "?17, ?18)",
+      {link.id, text(link.generated_key), text(link.alias), text(join(link.other_aliases, "\n")),
+       target_hash(link.target), link.user, link.created_at, link.starts_at, link.expires_at,
+       link.max_visits, link.redirect_status, link.forward_query, link.forward_path, link.disabled,
+       text(link.password_hash), text(link.title), text(join(link.tags, "\n")), link.target});
+  for (const std::string& tag : link.tags) {
+    sql.execute("INSERT INTO link_tags (tag, link_id) VALUES (?1, ?2)", {tag, link.id});
+  }
+}
+
+std::vector<std::string> all_keys(const Link& link) {
+  std::vector<std::string> keys = link.other_keys();
+  keys.push_back(link.key());
+  return keys;
+}
+
+void delete_row(SqlConnection& sql, const Link& link) {
+  sql.execute("DELETE FROM links WHERE id = ?1", {link.id});
+  for (const std::string& tag : link.tags) {
+    sql.execute("DELETE FROM link_tags WHERE tag = ?1 AND link_id = ?2", {tag, link.id});
+  }
+  std::int64_t position = sql.integer("SELECT max(position) FROM key_changes");
+  for (const std::string& key : all_keys(link)) {
+    sql.execute("INSERT INTO key_changes (position, key) VALUES (?1, ?2)", {++position, key});
+  }
+  sql.execute("DELETE FROM key_changes WHERE position <= ?1", {position - kChangesKept});
+}
+
+}  // namespace
+
+std::optional<Link> SqlLinkTable::by_id(std::int64_t id) {
+  static const std::string query = select_links("links l", "l.id = ?1");
+  return sql_.one(query, {id}, read_link);
+}
+
+std::optional<Link> SqlLinkTable::by_key(std::string_view key) {
+  static const std::string query =
+      select_links("link_keys k JOIN links l ON l.id = k.link_id", "k.key = ?1");
+  return sql_.one(query, {key}, read_link);
+}
+
+std::optional<IdentifiedDestination> SqlLinkTable::destination(std::string_view key) {
+  static const std::string query = fmt::format(
+      "SELECT {}, length(l.password_hash), l.id FROM link_keys k JOIN links l ON l.id = k.link_id "
+      "WHERE k.key = ?1",
+      kDestinationColumns);
+  return sql_.one(query, {key}, [](SqlRow& row) {
+    IdentifiedDestination destination;
+    read_destination(row, destination);
+    destination.has_password = row.boolean();
+    destination.link_id = row.integer();
+    return destination;
+  });
+}
+
+std::vector<Link> SqlLinkTable::by_target(std::string_view target, std::string_view user) {
+  // Adding zero keeps the planner off the index of the user's links, who may have millions.
+  static const std::string query =
+      select_links("links l",
+                   "l.target_hash = ?1 AND l.target = ?2 AND l.user_id + 0 = (SELECT id FROM users "
+                   "WHERE name = ?3) ORDER BY l.id DESC");
+  return sql_.all(query, {target_hash(target), target, user}, read_link);
+}
+
+std::vector<Link> SqlLinkTable::list(const LinkFilter& filter) {
+  const bool by_tag = !filter.tag.empty();
+  const std::string_view id = by_tag ? "t.link_id" : "l.id";
+  std::string conditions = fmt::format("{} {} ?1", id, filter.oldest_first ? ">" : "<");
+  if (by_tag) conditions += " AND t.tag = ?2 AND l.id = t.link_id";
+  if (!filter.user.empty()) conditions += " AND l.user_id = (SELECT id FROM users WHERE name = ?3)";
+  if (!filter.search.empty()) {
+    conditions +=
+        " AND contains_folded(?4, l.target, l.title, l.alias, l.generated_key, l.tags, "
+        "l.other_aliases)";
+  }
+  conditions += fmt::format(" ORDER BY {} {} LIMIT ?5", id, filter.oldest_first ? "ASC" : "DESC");
+  return sql_.all(select_links(by_tag ? "link_tags t CROSS JOIN links l" : "links l", conditions),
+                  {filter.after_id.value_or(filter.oldest_first ? -1 : INT64_MAX), filter.tag,
+                   filter.user, fold_case(filter.search), filter.limit},
+                  read_link);
+}
+
+std::vector<LinkTable::Alias> SqlLinkTable::aliases_like(std::string_view alias) {
+  return sql_.all(
+      "SELECT k.key, k.link_id FROM link_keys k JOIN links l ON l.id = k.link_id "
+      "WHERE k.folded_alias = ?1 ORDER BY l.created_at, l.id",
+      {fold_case(alias)}, [](SqlRow& row) {
+        return Alias{row.text(), row.integer()};
+      });
+}
+
+bool SqlLinkTable::claim_key(std::string_view key, bool is_alias, std::int64_t link_id) {
+  return sql_.execute(
+             "INSERT INTO link_keys (key, link_id, folded_alias) VALUES (?1, ?2, ?3) "
+             "ON CONFLICT DO NOTHING",
+             {key, link_id, SqlValue::null_if_empty(is_alias ? fold_case(key) : "")}) == 1;
+}
+
+void SqlLinkTable::insert(const Link& link) { insert_row(sql_, link); }
+
+void SqlLinkTable::update(const Link& before, const Link& after) {
+  delete_row(sql_, before);
+  insert_row(sql_, after);
+}
+
+void SqlLinkTable::remove(const Link& link) {
+  delete_row(sql_, link);
+  for (const std::string& key : all_keys(link)) {
+    sql_.execute("DELETE FROM link_keys WHERE key = ?1", {key});
+  }
+  sql_.execute("DELETE FROM visit_totals WHERE link_id = ?1", {link.id});
+  sql_.execute("DELETE FROM visit_counts WHERE link_id = ?1", {link.id});
+}
+
+KeyChanges SqlLinkTable::changes_since(std::optional<std::int64_t> position) {
+  KeyChanges changes;
+  changes.position = sql_.integer("SELECT max(position) FROM key_changes");
+  if (!position || *position == changes.position) return changes;
+  changes.keys = sql_.all("SELECT key FROM key_changes WHERE position > ?1 AND position <= ?2",
+                          {*position, changes.position}, [](SqlRow& row) { return row.text(); });
+  changes.incomplete = !std::cmp_equal(changes.keys.size(), changes.position - *position);
+  return changes;
+}
+
+}  // namespace shorty

@@ -1,0 +1,35 @@
+#include "shorty/store/sql_service_table.h"
+
+namespace shorty {
+
+std::optional<std::string> SqlServiceTable::property(std::string_view name) {
+  return sql_.one("SELECT value FROM properties WHERE name = ?1", {name},
+                  [](SqlRow& row) { return row.text(); });
+}
+
+void SqlServiceTable::put_property(std::string_view name, std::string_view value) {
+  sql_.execute(
+      "INSERT INTO properties (name, value) VALUES (?1, ?2) "
+      "ON CONFLICT (name) DO UPDATE SET value = ?2",
+      {name, value});
+}
+
+std::optional<RememberedRequest> SqlServiceTable::request(std::string_view key) {
+  return sql_.one("SELECT request_hash, link_id, made_at FROM idempotent_requests WHERE key = ?1",
+                  {key}, [](SqlRow& row) {
+                    return RememberedRequest{row.text(), row.integer(), row.integer()};
+                  });
+}
+
+void SqlServiceTable::insert_request(std::string_view key, const RememberedRequest& request) {
+  sql_.execute(
+      "INSERT INTO idempotent_requests (key, request_hash, link_id, made_at) "
+      "VALUES (?1, ?2, ?3, ?4)",
+      {key, request.request_hash, request.link_id, request.made_at});
+}
+
+void SqlServiceTable::forget_requests_before(UnixMs time) {
+  sql_.execute("DELETE FROM idempotent_requests WHERE made_at < ?1", {time});
+}
+
+}  // namespace shorty

@@ -1,0 +1,30 @@
+#include "shorty/store/sql_store.h"
+
+#include "shorty/store/sql_account_table.h"
+#include "shorty/store/sql_id_table.h"
+#include "shorty/store/sql_link_table.h"
+#include "shorty/store/sql_service_table.h"
+#include "shorty/store/sql_visit_table.h"
+
+namespace shorty {
+namespace {
+
+SqlDatabase::Work on_tables(const Store::Work& work) {
+  return [&work](SqlConnection& sql) {
+    SqlLinkTable links(sql);
+    SqlVisitTable visits(sql);
+    SqlAccountTable accounts(sql);
+    SqlIdTable ids(sql);
+    SqlServiceTable service(sql);
+    Tables tables{links, visits, accounts, ids, service};
+    work(tables);
+  };
+}
+
+}  // namespace
+
+void SqlStore::read(const Work& work) { database_.read(on_tables(work)); }
+
+void SqlStore::write(const Work& work) { database_.write(on_tables(work)); }
+
+}  // namespace shorty

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "shorty/service/store.h"
+#include "shorty/store/sql.h"
+
+namespace shorty {
+
+/// The Store on any SQL engine: one set of queries over SqlConnection.
+class SqlStore final : public Store {
+ public:
+  explicit SqlStore(SqlDatabase& database) : database_(database) {}
+
+  void read(const Work& work) override;
+  void write(const Work& work) override;
+
+ private:
+  SqlDatabase& database_;
+};
+
+}  // namespace shorty

@@ -1,0 +1,68 @@
+#include "shorty/store/sqlite/database_file.h"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <cerrno>
+
+#include "shorty/base/escape.h"
+#include "shorty/store/sqlite/sqlite_connection.h"
+
+namespace shorty {
+namespace {
+
+// SQLite takes a file of one byte for an empty one, and would overwrite it.
+constexpr off_t kSmallestDatabaseBytes = 512;
+
+[[noreturn]] void fail_on(std::string_view action, const std::string& path) {
+  const int cause = errno;
+  fail(ErrorCode::unavailable, "cannot {} the database {}: {}", action, quote(path),
+       cause == ENOSPC ? "the disk is full" : system_message(cause));
+}
+
+std::string folder_of(const std::string& path) {
+  const std::size_t slash = path.rfind('/');
+  return slash == std::string::npos ? "." : path.substr(0, slash + 1);
+}
+
+}  // namespace
+
+DatabaseFile inspect_database_file(const std::string& path) {
+  struct stat status {};
+  if (stat(path.c_str(), &status) != 0) {
+    if (errno == ENOENT) return {};
+    fail_on("open", path);
+  }
+  if (!S_ISREG(status.st_mode)) {
+    fail(ErrorCode::unavailable, "{} is {}, not a shorty database; name a file with --db",
+         quote(path), S_ISDIR(status.st_mode) ? "a folder" : "a device or a pipe");
+  }
+  if (access(path.c_str(), R_OK) != 0) fail_on("read", path);
+  if (status.st_size > 0 && status.st_size < kSmallestDatabaseBytes)
+    throw not_a_shorty_database(path);
+  const bool has_log = access((path + "-wal").c_str(), F_OK) == 0;
+  // Root can write anything, but a file without write bits was not meant to be.
+  const bool writable = (status.st_mode & (S_IWUSR | S_IWGRP | S_IWOTH)) != 0 &&
+                        access(path.c_str(), W_OK) == 0 &&
+                        (has_log || access(folder_of(path).c_str(), W_OK) == 0);
+  return {status.st_size > 0, writable, has_log};
+}
+
+bool create_database_file(const std::string& path) {
+  for (std::size_t slash = path.find('/', 1); slash != std::string::npos;
+       slash = path.find('/', slash + 1)) {
+    const std::string folder = path.substr(0, slash);
+    if (access(folder.c_str(), F_OK) != 0 && mkdir(folder.c_str(), S_IRWXU) != 0 &&
+        errno != EEXIST) {
+      fail_on("make a folder for", path);
+    }
+  }
+  const int descriptor =
+      open(path.c_str(), O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, S_IRUSR | S_IWUSR);
+  if (descriptor < 0 && errno != EEXIST) fail_on("create", path);
+  if (descriptor >= 0) close(descriptor);
+  return descriptor >= 0;
+}
+
+}  // namespace shorty

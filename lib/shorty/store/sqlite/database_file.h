@@ -1,0 +1,23 @@
+#pragma once
+
+#include <string>
+
+namespace shorty {
+
+/// What is at a database's path. It is found without opening the file, because closing any
+/// descriptor of it would drop the locks that SQLite holds in this process.
+struct DatabaseFile {
+  /// It exists, and is not empty.
+  bool has_content = false;
+  /// It, and the folder that its log goes in, can be written.
+  bool writable = true;
+  bool has_log = false;
+};
+
+/// Throws Error(unavailable) if what is there cannot be read, or cannot be a database.
+DatabaseFile inspect_database_file(const std::string& path);
+
+/// Makes an empty file, and its folders, for their owner alone. False if it exists already.
+bool create_database_file(const std::string& path);
+
+}  // namespace shorty

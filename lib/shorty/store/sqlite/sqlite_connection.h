@@ -1,0 +1,75 @@
+#pragma once
+
+#include <atomic>
+#include <memory>
+#include <string>
+
+#include "shorty/base/clock.h"
+#include "shorty/base/error.h"
+#include "shorty/base/string_map.h"
+#include "shorty/store/sql.h"
+
+struct sqlite3;
+struct sqlite3_stmt;
+
+namespace shorty {
+
+/// How long to wait for another process's lock. It can be cut short from another thread.
+struct LockPatience {
+  Clock& clock;
+  std::atomic<std::int64_t> limit_ms;
+};
+
+/// One SQLite connection, for one thread at a time. Its errors name the file and the cause.
+class SqliteConnection final : public SqlConnection {
+ public:
+  enum class Mode {
+    read_write,
+    /// For a file that cannot be written: it takes no locks and leaves nothing beside the file.
+    unchanging,
+    /// A new, empty database that `path` only names in messages.
+    in_memory,
+  };
+
+  /// The file must exist.
+  SqliteConnection(std::string path, Mode mode, LockPatience& patience);
+
+  void query(std::string_view sql, Parameters parameters, const RowReader& read) override;
+  std::int64_t execute(std::string_view sql, Parameters parameters) override;
+
+  /// Runs statements that are not worth keeping prepared.
+  void run_script(const std::string& sql);
+
+  /// Commits if `work` returns, and rolls back if it throws.
+  void in_write_transaction(const std::function<void()>& work);
+  [[nodiscard]] bool is_in_transaction() const;
+
+  /// Switches the file to write-ahead logging, and keeps the log from growing without bound.
+  void use_write_ahead_log();
+
+  /// Whether closing may move a leftover write-ahead log into the file.
+  void set_checkpoint_on_close(bool enabled);
+
+  [[nodiscard]] const std::string& path() const { return path_; }
+
+ private:
+  using Statement = std::unique_ptr<sqlite3_stmt, int (*)(sqlite3_stmt*)>;
+
+  sqlite3_stmt* prepared(std::string_view sql);
+  void check(int status) const;
+  bool keep_waiting(int attempt);
+  void checkpoint_if_due(int log_pages);
+
+  const std::string path_;
+  LockPatience& patience_;
+  std::int64_t waiting_since_ms_ = 0;
+  bool checkpointing_ = false;
+  int next_restart_pages_ = 0;
+  std::unique_ptr<sqlite3, int (*)(sqlite3*)> handle_;
+  StringMap<Statement> statements_;
+};
+
+Error not_a_shorty_database(std::string_view path);
+Error read_only_database(std::string_view path);
+
+}  // namespace shorty

@@ -1,0 +1,89 @@
+#include "shorty/store/sqlite/sqlite_database.h"
+
+#include "shorty/base/log.h"
+#include "shorty/store/sqlite/database_file.h"
+#include "shorty/store/sqlite/schema.h"
+
+namespace shorty {
+namespace {
+
+using Mode = SqliteConnection::Mode;
+
+// Each one holds descriptors and a page cache.
+constexpr std::size_t kMaxIdleReaders = 16;
+
+}  // namespace
+
+SqliteDatabase::SqliteDatabase(std::string path, Clock& clock)
+    : path_(std::move(path)), patience_{clock, kMinuteMs}, commits_([this]() -> SqliteConnection& {
+        return writer();
+      }) {}
+
+SqliteDatabase::Connection SqliteDatabase::open(int& schema_version) {
+  const DatabaseFile file = inspect_database_file(path_);
+  const Mode mode = file.writable || file.has_log ? Mode::read_write : Mode::unchanging;
+  auto connection = std::make_unique<SqliteConnection>(path_, mode, patience_);
+  connection->set_checkpoint_on_close(!file.has_log);
+  schema_version = checked_schema_version(*connection);
+  connection->set_checkpoint_on_close(file.writable);
+  return connection;
+}
+
+SqliteDatabase::Connection SqliteDatabase::take_reader() {
+  {
+    const std::scoped_lock lock(readers_mutex_);
+    if (!idle_readers_.empty()) {
+      Connection reader = std::move(idle_readers_.back());
+      idle_readers_.pop_back();
+      return reader;
+    }
+  }
+  if (!inspect_database_file(path_).has_content) return nullptr;
+  int version = 0;
+  Connection reader = open(version);
+  if (version == 0) return nullptr;
+  if (version < current_schema_version()) write([](SqlConnection& /*migrated*/) {});
+  reader->run_script("PRAGMA query_only = ON; PRAGMA cache_size = -1024");
+  return reader;
+}
+
+void SqliteDatabase::read(const Work& work) {
+  Connection reader = take_reader();
+  if (!reader) {
+    SqliteConnection empty(path_, Mode::in_memory, patience_);
+    migrate(empty, patience_.clock.now());
+    return work(empty);
+  }
+  const auto give_back = [&] {
+    const std::scoped_lock lock(readers_mutex_);
+    if (idle_readers_.size() < kMaxIdleReaders) idle_readers_.push_back(std::move(reader));
+  };
+  try {
+    work(*reader);
+  } catch (...) {
+    give_back();
+    throw;
+  }
+  give_back();
+}
+
+SqliteConnection& SqliteDatabase::writer() {
+  if (writer_) return *writer_;
+  if (!inspect_database_file(path_).writable) throw read_only_database(path_);
+  if (create_database_file(path_)) log(LogLevel::info, "created the database " + path_);
+  int version = 0;
+  Connection connection = open(version);
+  // Without `fullfsync`, macOS leaves a commit in the drive's cache. Zeroing freed pages, which
+  // Debian turns on, costs writes.
+  connection->run_script(
+      "PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA temp_store = MEMORY; "
+      "PRAGMA secure_delete = FAST; PRAGMA cache_size = -24576");
+  connection->use_write_ahead_log();
+  if (version < current_schema_version()) migrate(*connection, patience_.clock.now());
+  writer_ = std::move(connection);
+  return *writer_;
+}
+
+void SqliteDatabase::write(const Work& work) { commits_.write(work); }
+
+}  // namespace shorty
