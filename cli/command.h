@@ -1,0 +1,61 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace shorty::cli {
+
+class Context;
+
+struct Option {
+  /// Without its dashes.
+  std::string name;
+  /// What its value is called in the help, such as `FILE`; empty for a flag, which takes none.
+  std::string value;
+  std::string help;
+  bool repeatable = false;
+  /// A one-letter name besides, or 0.
+  char letter = 0;
+};
+
+/// What a command is called, what it takes, and what it does. The parser and the help are made from
+/// these.
+struct Command {
+  std::string name;
+  std::string summary;
+  /// What its operand is called, such as `KEY`; empty if it takes none.
+  std::string operand;
+  bool many_operands = false;
+  std::vector<Option> options;
+  std::vector<std::string> examples;
+  /// Returns the exit code, or throws Error. Null for a command that only groups others.
+  int (*run)(Context& context) = nullptr;
+  std::vector<Command> subcommands;
+};
+
+const std::vector<Command>& all_commands();
+
+/// What was typed, by option name. A flag's value is `true`.
+struct Arguments {
+  std::vector<std::string> operands;
+  std::map<std::string, std::vector<std::string>, std::less<>> options;
+
+  [[nodiscard]] const std::string& operand() const { return operands.front(); }
+  [[nodiscard]] bool has(std::string_view name) const { return options.contains(name); }
+  [[nodiscard]] std::vector<std::string> list(std::string_view name) const;
+
+  /// The last value given.
+  [[nodiscard]] std::optional<std::string> text(std::string_view name) const;
+
+  /// Throws Error(invalid) unless it is a decimal number from `min` to `max`.
+  [[nodiscard]] std::optional<std::int64_t> integer(std::string_view name, std::int64_t min = 0,
+                                                    std::int64_t max = INT64_MAX) const;
+
+  /// True for the flag `on`, false for `off`. Throws Error(invalid) for both.
+  [[nodiscard]] std::optional<bool> either(std::string_view on, std::string_view off) const;
+};
+
+}  // namespace shorty::cli

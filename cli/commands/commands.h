@@ -1,0 +1,26 @@
+#pragma once
+
+#include "cli/command.h"
+
+namespace shorty::cli {
+
+Command create_command();
+Command resolve_command();
+Command list_command();
+Command show_command();
+Command edit_command();
+Command delete_command();
+Command stats_command();
+Command qr_command();
+Command gen_id_command();
+Command decode_id_command();
+Command accept_clock_command();
+Command serve_command();
+Command user_command();
+Command token_command();
+Command import_command();
+Command export_command();
+Command backup_command();
+Command check_command();
+
+}  // namespace shorty::cli

@@ -1,0 +1,115 @@
+#include <algorithm>
+
+#include "cli/commands/commands.h"
+#include "cli/inputs.h"
+#include "cli/line_reader.h"
+#include "cli/link_options.h"
+#include "shorty/base/escape.h"
+#include "shorty/base/unicode.h"
+#include "shorty/service/link_json.h"
+
+namespace shorty::cli {
+namespace {
+
+void print(Context& context, const LinkView& link) {
+  context.output().line(context.json() ? to_json(link) : escape_controls(link.short_url));
+}
+
+/// The lines that are stored in one transaction.
+struct Batch {
+  enum class Kind { url, blank, too_long };
+
+  std::vector<Kind> lines;
+  std::vector<LinkInput> inputs;
+};
+
+/// Takes what has arrived, so that a fast stream shares its commits and a slow one never waits.
+Batch read_batch(LineReader& reader, const LinkInput& options, std::size_t max_lines) {
+  constexpr std::size_t kMaxBytes = std::size_t{8} * 1024 * 1024;
+  constexpr int kPipeRefillMs = 2;
+  Batch batch;
+  std::size_t bytes = 0;
+  while (const auto line = reader.next()) {
+    if (line->too_long || trim_unicode(line->text).empty()) {
+      batch.lines.push_back(line->too_long ? Batch::Kind::too_long : Batch::Kind::blank);
+    } else {
+      batch.lines.push_back(Batch::Kind::url);
+      batch.inputs.emplace_back(options).url = line->text;
+      bytes += line->text.size();
+    }
+    if (batch.lines.size() >= max_lines || bytes >= kMaxBytes ||
+        !reader.has_line(batch.lines.size() > 1 ? kPipeRefillMs : 0)) {
+      break;
+    }
+  }
+  return batch;
+}
+
+int create_from_lines(Context& context, const LinkInput& options) {
+  // Large batches are faster, but other writers wait for each.
+  constexpr std::int64_t kBatchMs = 500;
+  constexpr std::size_t kLargestBatch = 32'768;
+  Operations& operations = context.operations();
+  InputErrors errors(context, Gaps::kept);
+  LineReader reader;
+  std::int64_t number = 0;
+  for (std::size_t max_lines = 16;;) {
+    const Batch batch = read_batch(reader, options, max_lines);
+    if (batch.lines.empty()) return errors.exit_code();
+    const std::int64_t started_ms = system_clock().steady_ms();
+    const auto results = operations.create_links(batch.inputs);
+    const std::int64_t took_ms = system_clock().steady_ms() - started_ms;
+    if (took_ms > kBatchMs) max_lines -= max_lines / 4;
+    if (took_ms < kBatchMs / 2 && batch.lines.size() == max_lines) {
+      max_lines = std::min(max_lines * 2, kLargestBatch);
+    }
+
+    auto result = results.begin();
+    for (const Batch::Kind kind : batch.lines) {
+      ++number;
+      if (kind == Batch::Kind::blank) {
+        errors.skip_blank();
+      } else if (kind == Batch::Kind::too_long) {
+        errors.report("line", number, line_too_long());
+      } else if (const Operations::Created& created = *result++;
+                 std::holds_alternative<Error>(created)) {
+        errors.report("line", number, std::get<Error>(created));
+      } else {
+        print(context, std::get<LinkView>(created));
+      }
+    }
+    context.output().flush();
+  }
+}
+
+int run(Context& context) {
+  const Arguments& arguments = context.arguments();
+  const bool reads_lines = arguments.operand() == "-";
+  for (const char* option : {"alias", "password-stdin"}) {
+    if (reads_lines && arguments.has(option)) {
+      fail(ErrorCode::invalid, "--{} is for one URL, so it cannot be used with '-'", option);
+    }
+  }
+  LinkInput input = read_link_options(arguments);
+  input.reuse = arguments.has("reuse");
+  if (reads_lines) return create_from_lines(context, input);
+  input.url = arguments.operand();
+  print(context, context.operations().create_link(input));
+  return 0;
+}
+
+}  // namespace
+
+Command create_command() {
+  return {.name = "create",
+          .summary = "Shorten a URL, or each line of standard input with -",
+          .operand = "URL",
+          .options = link_options(
+              {{"reuse", "", "Print your live link with the same target and options, if any"}}),
+          .examples = {"shorty create https://example.com/a/long/path",
+                       "shorty create example.com/docs --alias docs --expires 7d --tag team",
+                       "shorty create - < urls.txt | paste urls.txt -"},
+          .run = run};
+}
+
+}  // namespace shorty::cli

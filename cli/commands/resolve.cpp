@@ -1,0 +1,30 @@
+#include "cli/commands/commands.h"
+#include "cli/inputs.h"
+#include "shorty/base/escape.h"
+#include "shorty/service/link_json.h"
+
+namespace shorty::cli {
+namespace {
+
+int run(Context& context) {
+  Operations& operations = context.operations();
+  return for_each_input(context, Gaps::kept, [&](std::string_view key) {
+    const Resolution resolution = operations.resolve(key);
+    context.output().line(context.json() ? to_json(resolution)
+                                         : escape_controls(resolution.target));
+  });
+}
+
+}  // namespace
+
+Command resolve_command() {
+  return {.name = "resolve",
+          .summary = "Print where keys or short URLs lead, counting no visit",
+          .operand = "KEY",
+          .many_operands = true,
+          .examples = {"shorty resolve docs", "shorty resolve http://localhost:8080/3fT9xQ2b",
+                       "shorty resolve - < keys.txt"},
+          .run = run};
+}
+
+}  // namespace shorty::cli

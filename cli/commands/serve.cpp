@@ -1,0 +1,143 @@
+#include <sys/time.h>
+#include <unistd.h>
+
+#include <csignal>
+
+#include "cli/commands/commands.h"
+#include "cli/context.h"
+#include "shorty/base/escape.h"
+#include "shorty/base/log.h"
+#include "shorty/base/text.h"
+#include "shorty/http/connection/tls.h"
+#include "shorty/http/gateway.h"
+#include "shorty/http/server.h"
+#include "shorty/service/background_jobs.h"
+#include "shorty/store/sqlite/database_file.h"
+#include "shorty/store/sqlite/sqlite_database.h"
+
+namespace shorty::cli {
+namespace {
+
+// How long a write waits for another process's, while serving and while stopping.
+constexpr std::int64_t kPatienceMs = 10 * kSecondMs;
+constexpr std::int64_t kStoppingPatienceMs = 500;
+
+GatewaySettings gateway_settings(const Settings& settings) {
+  GatewaySettings result;
+  result.gate.mode =
+      static_cast<AuthMode>(settings.choice("auth", {"auto", "token", "local"}).value_or(0));
+  result.gate.calls_per_minute =
+      settings.integer("rate-limit", 0, 1'000'000'000).value_or(result.gate.calls_per_minute);
+  for (const std::string& cidr : settings.list("trusted-proxy"))
+    result.gate.trusted_proxies.emplace_back(cidr);
+  if (const auto text = settings.text("cdn-ttl")) {
+    const auto ttl_ms = parse_duration(is_digits(*text) ? *text + 's' : *text);
+    if (!ttl_ms) {
+      fail(ErrorCode::invalid, "{} must be a duration such as 90s or 5m, not {}",
+           settings.origin("cdn-ttl"), quote(*text));
+    }
+    result.cdn_ttl_ms = *ttl_ms;
+  }
+  return result;
+}
+
+std::unique_ptr<TlsIdentity> tls_identity(const Settings& settings) {
+  const auto certificate = settings.path("tls-cert");
+  const auto key = settings.path("tls-key");
+  if (!certificate && !key) return nullptr;
+  if (!certificate || !key) fail(ErrorCode::invalid, "give both --tls-cert and --tls-key");
+  return std::make_unique<TlsIdentity>(*certificate, *key);
+}
+
+void or_warn(std::string_view consequence, const std::function<void()>& task) {
+  try {
+    task();
+  } catch (const Error& error) {
+    log(LogLevel::warn, fmt::format("{}: {}", consequence, error.what()));
+  }
+}
+
+/// A database that can be read is enough to redirect, so only one that cannot stops the start.
+void open_store(Service& service, const SqliteDatabase& database) {
+  if (!inspect_database_file(database.path()).has_content) return service.remember_base_url();
+  service.store().read([](Tables& tables) { tables.ids.state(); });
+  or_warn("only redirects will work", [&] { service.remember_base_url(); });
+}
+
+/// Whatever still waits then, for a clock or a disk, has promised nothing to anyone.
+void exit_within_two_seconds() {
+  std::signal(SIGALRM, [](int /*signal*/) { _exit(0); });
+  const itimerval once{.it_interval = {}, .it_value = {.tv_sec = 1, .tv_usec = 900'000}};
+  setitimer(ITIMER_REAL, &once, nullptr);
+}
+
+int run(Context& context) {
+  const Settings& settings = context.settings();
+  if (context.arguments().has("server"))
+    fail(ErrorCode::invalid, "serve works on a database, not --server");
+  ServiceSettings service_settings = context.service_settings();
+  service_settings.ids.range_size = settings.integer("range-size", 1, 1'000'000'000).value_or(1000);
+  service_settings.cache_bytes =
+      static_cast<std::size_t>(settings.integer("cache-mb", 0, 1'000'000).value_or(32)) * 1024 *
+      1024;
+  const auto threads = static_cast<int>(settings.integer("threads", 1, 256).value_or(0));
+  GatewaySettings gateway_options = gateway_settings(settings);
+  const std::unique_ptr<TlsIdentity> tls = tls_identity(settings);
+  const std::string_view scheme = tls ? "https" : "http";
+
+  Server server(settings.text("listen").value_or("127.0.0.1:8080"));
+  gateway_options.gate.listens_on_loopback = server.is_loopback();
+  if (!service_settings.base_url) {
+    service_settings.base_url.emplace(fmt::format("{}://localhost:{}", scheme, server.port()));
+  }
+  std::optional<AccessLog> access_log;
+  if (const auto path = settings.path("access-log"))
+    gateway_options.access_log = &access_log.emplace(*path);
+
+  context.database().set_patience_ms(kPatienceMs);
+  Service service(context.store(), system_clock(), service_settings);
+  open_store(service, context.database());
+  VisitBuffer visits(service.store());
+  const BackgroundJobs jobs(service, visits);
+  Gateway gateway(service, visits, gateway_options);
+  log(LogLevel::info, gateway.gate().describe_mode());
+
+  Server::Events events;
+  events.on_ready = [&] {
+    log(LogLevel::info, "short URLs start with " + service.rules().base_url().text() + '/');
+    log(LogLevel::info, fmt::format("listening on {}://{}", scheme, server.address()));
+  };
+  events.on_reload = [&] {
+    if (tls) or_warn("keeping the old certificate", [&] { tls->reload(); });
+    if (access_log) or_warn("keeping the old access log", [&] { access_log->reopen(); });
+    log(LogLevel::info, "reloaded");
+  };
+  events.on_stop = [&] {
+    log(LogLevel::info, "stopping");
+    context.database().set_patience_ms(kStoppingPatienceMs);
+    exit_within_two_seconds();
+  };
+  server.run(gateway, tls.get(), threads, events);
+  return 0;
+}
+
+std::vector<Option> options() {
+  std::vector<Option> options = setting_options(SettingScope::server);
+  const std::vector<Option>& generator = setting_options(SettingScope::generator);
+  options.insert(options.end(), generator.begin(), generator.end());
+  return options;
+}
+
+}  // namespace
+
+Command serve_command() {
+  return {.name = "serve",
+          .summary = "Answer redirects, the API and the web page over HTTP",
+          .options = options(),
+          .examples = {"shorty serve",
+                       "shorty serve --listen 0.0.0.0:443 --base-url https://sho.example \\\n"
+                       "    --tls-cert fullchain.pem --tls-key key.pem"},
+          .run = run};
+}
+
+}  // namespace shorty::cli

@@ -1,0 +1,44 @@
+#include "cli/commands/commands.h"
+#include "cli/context.h"
+#include "cli/table.h"
+#include "shorty/base/escape.h"
+#include "shorty/base/text.h"
+#include "shorty/service/link_json.h"
+
+namespace shorty::cli {
+namespace {
+
+/// Prints the JSON form's members that say something, so that both forms use the same names.
+void print_fields(Output& output, const Json& link) {
+  constexpr std::size_t kNameWidth = 16;
+  for (const Json& field : link.children) {
+    std::vector<std::string> items;
+    for (const Json& item : field.children) items.push_back(item.text);
+    const std::string value = field.text + join(items, ", ");
+    if (value.empty() || (field.kind == Json::Kind::boolean && value == "false")) continue;
+    output.line(output.styled(Output::Style::dim, fitted(field.name, kNameWidth)) +
+                escape_controls(value));
+  }
+}
+
+int run(Context& context) {
+  const std::string json = to_json(context.operations().get_link(context.arguments().operand()));
+  if (context.json()) {
+    context.output().line(json);
+  } else {
+    print_fields(context.output(), parse_json(json));
+  }
+  return 0;
+}
+
+}  // namespace
+
+Command show_command() {
+  return {.name = "show",
+          .summary = "Print all about a link, live or not",
+          .operand = "KEY",
+          .examples = {"shorty show docs", "shorty show docs --json | jq -r .expirationTime"},
+          .run = run};
+}
+
+}  // namespace shorty::cli

@@ -1,0 +1,78 @@
+#include "cli/commands/commands.h"
+#include "cli/context.h"
+#include "cli/line_reader.h"
+#include "cli/table.h"
+#include "shorty/base/escape.h"
+#include "shorty/base/json_writer.h"
+#include "shorty/base/text.h"
+#include "shorty/service/account_json.h"
+
+namespace shorty::cli {
+namespace {
+
+int create(Context& context) {
+  const Arguments& arguments = context.arguments();
+  TokenRequest request{.user = arguments.operand()};
+  if (const auto expires = arguments.text("expires"); expires && *expires != "never") {
+    request.expires = parse_time(*expires, Zone::local);
+  }
+  if (arguments.has("yourls-signature-stdin"))
+    request.yourls_signature = trim(read_secret("signature"));
+  const NewToken token = context.operations().create_token(request);
+  if (context.output().is_terminal()) {
+    print_message(fmt::format("token {} is shown only this once:", token.id));
+  }
+  context.output().line(context.json() ? to_json(token) : escape_controls(token.secret));
+  return 0;
+}
+
+int list(Context& context) {
+  std::vector<Table::Row> rows;
+  for (const Token& token : context.operations().list_tokens()) {
+    if (context.json()) {
+      context.output().line(to_json(token));
+    } else {
+      rows.push_back({token.id, token.user, std::string(kind_name(token.kind)),
+                      format_time(token.created_at),
+                      token.expires_at ? format_time(*token.expires_at) : ""});
+    }
+  }
+  Table(context.output(), {{"ID"}, {"USER"}, {"KIND"}, {"CREATED"}, {"EXPIRES"}}).print(rows);
+  return 0;
+}
+
+int revoke(Context& context) {
+  const std::string& id = context.arguments().operand();
+  context.operations().revoke_token(id);
+  if (context.json())
+    context.output().line(JsonWriter().string("id", id).boolean("revoked", true).finish());
+  return 0;
+}
+
+}  // namespace
+
+Command token_command() {
+  return {.name = "token",
+          .summary = "Create, list and revoke API tokens",
+          .examples = {"shorty token create dana --expires 1y", "shorty token list"},
+          .subcommands = {
+              {.name = "create",
+               .summary = "Print a new token, once; the first ends local mode",
+               .operand = "USER",
+               .options = {{"expires", "TIME", "Stop working then (never)"},
+                           {"yourls-signature-stdin", "",
+                            "Adopt the signature on standard input, for the YOURLS API only"}},
+               .examples = {"shorty token create dana --expires 90d"},
+               .run = create},
+              {.name = "list",
+               .summary = "List tokens by ID",
+               .examples = {"shorty token list"},
+               .run = list},
+              {.name = "revoke",
+               .summary = "Revoke a token, at once",
+               .operand = "ID",
+               .examples = {"shorty token revoke 5f3a9c01d2e4"},
+               .run = revoke}}};
+}
+
+}  // namespace shorty::cli

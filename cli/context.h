@@ -1,0 +1,56 @@
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "cli/command.h"
+#include "cli/output.h"
+#include "cli/settings.h"
+
+namespace shorty {
+class Operations;
+class Service;
+class SqliteDatabase;
+class Store;
+struct ServiceSettings;
+}  // namespace shorty
+
+namespace shorty::cli {
+
+/// What a command works with. It wires the parts together, each on first use, so that a command
+/// touches only what it needs.
+class Context {
+ public:
+  Context(Arguments arguments, Output& output);
+  ~Context();
+
+  [[nodiscard]] const Arguments& arguments() const { return arguments_; }
+  [[nodiscard]] const Settings& settings() const { return settings_; }
+  [[nodiscard]] bool json() const { return json_; }
+  Output& output() { return output_; }
+
+  /// Whether the `server` setting beats `db`. Throws Error(invalid) for a tie.
+  [[nodiscard]] bool is_remote() const;
+
+  /// On the server or on the database, as the settings say.
+  Operations& operations();
+
+  /// For commands that work only on a database. Throws Error(invalid) if a server is chosen.
+  Service& service();
+
+  /// These three ignore the `server` setting.
+  SqliteDatabase& database();
+  Store& store();
+  [[nodiscard]] ServiceSettings service_settings() const;
+
+ private:
+  struct Parts;
+
+  const Arguments arguments_;
+  const Settings settings_;
+  const bool json_;
+  Output& output_;
+  std::unique_ptr<Parts> parts_;
+};
+
+}  // namespace shorty::cli
