@@ -1,0 +1,45 @@
+find_package(doctest REQUIRED)
+find_library(RAPIDCHECK_LIBRARY rapidcheck REQUIRED)
+find_program(PYTEST NAMES pytest-3 pytest REQUIRED)
+
+set(libraries shorty_http shorty_store shorty_transfer shorty_web shorty_qr)
+
+file(GLOB_RECURSE unit_sources CONFIGURE_DEPENDS unit/*.cpp)
+add_executable(unit_tests ${unit_sources})
+target_include_directories(unit_tests PRIVATE "${PROJECT_SOURCE_DIR}")
+target_link_libraries(unit_tests PRIVATE ${libraries} doctest::doctest "${RAPIDCHECK_LIBRARY}")
+# Optimising the assertion macros takes far longer than running them.
+target_compile_options(unit_tests PRIVATE -O0)
+target_compile_definitions(unit_tests PRIVATE DOCTEST_CONFIG_SUPER_FAST_ASSERTS)
+add_test(NAME unit COMMAND unit_tests)
+set_tests_properties(unit PROPERTIES LABELS unit ENVIRONMENT "RC_PARAMS=seed=1")
+
+file(GLOB e2e_files CONFIGURE_DEPENDS e2e/test_*.py)
+foreach(file IN LISTS e2e_files)
+  get_filename_component(name "${file}" NAME_WE)
+  string(REPLACE "test_" "e2e." name "${name}")
+  add_test(NAME ${name} COMMAND "${PYTEST}" -q -rs -p no:cacheprovider "${file}")
+  set_tests_properties(${name} PROPERTIES LABELS e2e TIMEOUT 600
+                       ENVIRONMENT "SHORTY_BINARY=$<TARGET_FILE:shorty>;PYTHONDONTWRITEBYTECODE=1")
+endforeach()
+
+if(SHORTY_FUZZ)
+  file(GLOB fuzz_sources CONFIGURE_DEPENDS fuzz/*.cpp)
+  add_custom_target(fuzzers)
+  foreach(source IN LISTS fuzz_sources)
+    get_filename_component(name "${source}" NAME_WE)
+    add_executable(fuzz_${name} "${source}")
+    add_dependencies(fuzzers fuzz_${name})
+    target_include_directories(fuzz_${name} PRIVATE "${PROJECT_SOURCE_DIR}")
+    target_link_libraries(fuzz_${name} PRIVATE ${libraries} -fsanitize=fuzzer)
+    add_test(NAME fuzz.${name} COMMAND fuzz_${name} -seed=1 -runs=100000 -max_total_time=20
+             -max_len=400 "-dict=${CMAKE_CURRENT_SOURCE_DIR}/fuzz/${name}.dict")
+    set_tests_properties(fuzz.${name} PROPERTIES LABELS fuzz)
+  endforeach()
+endif()
+
+foreach(folder browser bench)
+  if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt")
+    add_subdirectory(${folder})
+  endif()
+endforeach()
