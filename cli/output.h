@@ -37,6 +37,7 @@ class Output {
   void flush();
 
   [[nodiscard]] bool is_terminal() const { return is_terminal_; }
+  [[nodiscard]] bool has_colour() const { return has_colour_; }
   [[nodiscard]] std::size_t columns() const;
 
   /// `text` as it is, unless this is a terminal that takes colour.
