@@ -1,3 +1,5 @@
+import subprocess
+
 import pytest
 
 from harness import Shorty
@@ -26,3 +28,14 @@ def cli(request, shorty, tmp_path):
     remote = Shorty(tmp_path / "client", SHORTY_SERVER=running.url, SHORTY_TOKEN=token)
     yield remote
     assert not remote.db.exists()
+
+
+@pytest.fixture
+def small_disk(tmp_path):
+    """A real file system of 6 MiB."""
+    folder = tmp_path / "disk"
+    folder.mkdir()
+    if subprocess.run(["mount", "-t", "tmpfs", "-o", "size=6m", "tmpfs", folder]).returncode != 0:
+        pytest.skip("this user may not mount a file system")
+    yield folder
+    subprocess.run(["umount", "--lazy", folder], check=True)

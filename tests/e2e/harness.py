@@ -9,10 +9,12 @@ import pty
 import re
 import signal
 import socket
+import sqlite3
 import struct
 import subprocess
 import termios
 import time
+from contextlib import closing, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -145,6 +147,15 @@ class Reply:
         return self.headers["Location"]
 
 
+def request(port, method, path, body=None, headers=None):
+    """A `body` that is a dict is sent as JSON."""
+    with closing(http.client.HTTPConnection("127.0.0.1", port, timeout=PATIENCE_S)) as connection:
+        connection.request(
+            method, path, json.dumps(body) if isinstance(body, dict) else body, headers or {})
+        reply = connection.getresponse()
+        return Reply(reply.status, reply.headers, reply.read())
+
+
 class Server:
     """`shorty serve` on a free port."""
 
@@ -168,16 +179,8 @@ class Server:
         return socket.create_connection(("127.0.0.1", self.port), timeout=PATIENCE_S)
 
     def request(self, method, path, body=None, headers=None, token=None):
-        """A `body` that is a dict is sent as JSON."""
         headers = {**(headers or {}), **({"Authorization": f"Bearer {token}"} if token else {})}
-        connection = http.client.HTTPConnection("127.0.0.1", self.port, timeout=PATIENCE_S)
-        try:
-            connection.request(
-                method, path, json.dumps(body) if isinstance(body, dict) else body, headers)
-            reply = connection.getresponse()
-            return Reply(reply.status, reply.headers, reply.read())
-        finally:
-            connection.close()
+        return request(self.port, method, path, body, headers)
 
     def get(self, path, **options):
         return self.request("GET", path, **options)
@@ -201,3 +204,17 @@ def read_to_end(connection):
     while chunk := connection.recv(65536):
         received += chunk
     return received
+
+
+def query(database, sql):
+    with closing(sqlite3.connect(database, timeout=PATIENCE_S, isolation_level=None)) as connection:
+        return connection.execute(sql).fetchall()
+
+
+def fill_disk(folder):
+    """Returns the file that takes all the space left."""
+    filler = folder / "filler"
+    with filler.open("ab", buffering=0) as file, suppress(OSError):
+        while file.write(b"x" * 4096):
+            pass
+    return filler
