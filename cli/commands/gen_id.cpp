@@ -1,5 +1,7 @@
 #include "cli/commands/commands.h"
 #include "cli/context.h"
+#include "shorty/base/times.h"
+#include "shorty/ids/layout.h"
 #include "shorty/ids/snowflake.h"
 #include "shorty/service/operations.h"
 
@@ -30,14 +32,61 @@ IdRequest read_request(const Context& context) {
   return request;
 }
 
+/// Also reads `-7d`, since a range query mostly starts in the past.
+UnixMs read_instant(std::string_view text) {
+  const UnixMs now = system_clock().now();
+  const auto ago_ms = text.starts_with('-') ? parse_duration(text.substr(1)) : std::nullopt;
+  return ago_ms ? now - *ago_ms : parse_time(text, Zone::local).at(now);
+}
+
+const Layout& read_floor_layout(const Arguments& arguments) {
+  const Scheme scheme = parse_scheme(arguments.text("scheme").value_or("snowflake"));
+  if (scheme == Scheme::snowflake)
+    return parse_layout(arguments.text("layout").value_or("twitter"));
+  if (scheme != Scheme::uuid7 && scheme != Scheme::sharded) {
+    fail(ErrorCode::invalid,
+         "the option 'floor' does not apply to the scheme {}; it is for snowflake, uuid7, sharded",
+         scheme_name(scheme));
+  }
+  if (arguments.has("layout")) {
+    fail(ErrorCode::invalid,
+         "the option 'layout' does not apply to the scheme {}; it is for snowflake",
+         scheme_name(scheme));
+  }
+  return parse_layout(scheme == Scheme::uuid7 ? "uuid" : "sharded");
+}
+
+std::string lowest_id(const Context& context, std::string_view instant) {
+  const Arguments& arguments = context.arguments();
+  for (const std::string_view name : {"count", "datacenter", "machine", "name", "skip-to", "step",
+                                      "offset", "ip", "databases", "tables"}) {
+    if (!arguments.has(name)) continue;
+    fail(ErrorCode::invalid, "the option '{}' does not apply to --floor, which issues no ID", name);
+  }
+  const Layout& layout = read_floor_layout(arguments);
+  // A standing epoch is that of the IDs issued here, not of another layout.
+  const bool has_epoch = arguments.has("epoch") || &layout == &all_layouts().front();
+  const auto epoch = has_epoch ? context.settings().text("epoch") : std::nullopt;
+  return format_id(floor_id(layout, read_instant(instant),
+                            epoch ? std::optional(parse_epoch(*epoch)) : std::nullopt));
+}
+
 int run(Context& context) {
   Output& output = context.output();
   const bool json = context.json();
-  context.operations().issue_ids(read_request(context), [&](std::string_view id) {
+  const auto print = [&](std::string_view id) {
     if (json) output.write(R"({"id":")");
     output.write(id);
     output.write(json ? "\"}\n" : "\n");
-  });
+  };
+  if (const auto instant = context.arguments().text("floor")) {
+    print(lowest_id(context, *instant));
+    return 0;
+  }
+  if (context.arguments().has("layout")) {
+    fail(ErrorCode::invalid, "the option 'layout' is for --floor; choose new IDs with --scheme");
+  }
+  context.operations().issue_ids(read_request(context), print);
   return 0;
 }
 
@@ -52,6 +101,8 @@ std::vector<Option> options() {
       {"ip", "ADDRESS", "sharded: the IPv4 address (this host's)"},
       {"databases", "LIST", "sharded: the active databases, as NUMBER[:WEIGHT],... (0)"},
       {"tables", "LIST", "sharded: the active tables, likewise (0)"},
+      {"floor", "TIME", "Issue nothing; print the lowest ID of that instant (-7d is a week ago)"},
+      {"layout", "LAYOUT", "With --floor: a layout of decode-id (twitter)"},
   };
   const std::vector<Option>& snowflake = setting_options(SettingScope::generator);
   options.insert(options.begin() + 2, snowflake.begin(), snowflake.end());
@@ -65,7 +116,9 @@ Command gen_id_command() {
           .summary = "Print new IDs that never repeat",
           .options = options(),
           .examples = {"shorty gen-id", "shorty gen-id -n 1000 --datacenter 1 --machine 7",
-                       "shorty gen-id --scheme ticket --name invoices"},
+                       "shorty gen-id --scheme ticket --name invoices",
+                       "shorty gen-id --scheme sharded --tables 1,2,3:2,4:2",
+                       "shorty gen-id --floor 2026-01-01 --layout discord"},
           .run = run};
 }
 

@@ -5,10 +5,9 @@
 #include <vector>
 
 #include "shorty/base/crypto.h"
+#include "shorty/ids/uint128.h"
 
 namespace shorty {
-
-__extension__ using Uint128 = unsigned __int128;
 
 /// FF1 of NIST SP 800-38G with AES-128: a keyed shuffle of all numbers that have `length` digits
 /// in `radix`. Half of the digits must fit in 63 bits. Not thread-safe.

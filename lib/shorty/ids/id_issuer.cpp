@@ -73,12 +73,13 @@ class IdIssuer::Generators {
                            datacenter, machine);
   }
 
+  [[nodiscard]] UnixMs epoch() const { return settings_.epoch.value_or(kDefaultEpoch); }
+
   void issue(const IdRequest& request, const IdSink& sink) {
     switch (request.scheme) {
-      case Scheme::snowflake: {
-        const UnixMs epoch = request.epoch.value_or(settings_.epoch.value_or(kDefaultEpoch));
-        return snowflakes(request)->take(request.count, epoch, in_decimal(sink));
-      }
+      case Scheme::snowflake:
+        return snowflakes(request)->take(request.count, request.epoch.value_or(epoch()),
+                                         in_decimal(sink));
       case Scheme::uuid4:
       case Scheme::uuid7:
         for (std::int64_t i = 0; i < request.count; ++i) {
@@ -150,6 +151,8 @@ std::vector<std::int64_t> IdIssuer::link_ids(std::size_t count) {
                                     [&](std::int64_t id) { ids.push_back(id); });
   return ids;
 }
+
+UnixMs IdIssuer::epoch() const { return generators_->epoch(); }
 
 void IdIssuer::keep_lease() { generators_->snowflakes({})->keep_lease(); }
 

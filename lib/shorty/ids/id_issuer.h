@@ -33,6 +33,9 @@ class IdIssuer {
   /// Rising Snowflake IDs on the default epoch, whatever the settings say.
   [[nodiscard]] std::vector<std::int64_t> link_ids(std::size_t count);
 
+  /// Of the Snowflake IDs whose request names none.
+  [[nodiscard]] UnixMs epoch() const;
+
   /// Keeps this process's machine number through a quiet time.
   void keep_lease();
 

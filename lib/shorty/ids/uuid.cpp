@@ -1,7 +1,5 @@
 #include "shorty/ids/uuid.h"
 
-#include <fmt/core.h>
-
 #include <cstring>
 
 #include "shorty/base/crypto.h"
@@ -9,19 +7,24 @@
 namespace shorty {
 namespace {
 
-constexpr std::uint64_t low_bits(std::uint64_t value, unsigned count) {
-  return value & ((std::uint64_t{1} << count) - 1);
-}
-
 /// The three parts have 48, 12 and 62 bits; the version and the variant go between them.
-std::string format_uuid(unsigned version, std::uint64_t high, std::uint64_t middle,
-                        std::uint64_t low) {
-  return fmt::format("{:08x}-{:04x}-{:x}{:03x}-{:04x}-{:012x}", low_bits(high >> 16U, 32),
-                     low_bits(high, 16), version, low_bits(middle, 12),
-                     0x8000U | low_bits(low >> 48U, 14), low_bits(low, 48));
+std::string make_uuid(unsigned version, Uint128 high, Uint128 middle, Uint128 low) {
+  return format_uuid(low_bits(high, 48) << 80U | Uint128{version} << 76U |
+                     low_bits(middle, 12) << 64U | Uint128{2} << 62U | low_bits(low, 62));
 }
 
 }  // namespace
+
+std::string format_uuid(Uint128 uuid) {
+  constexpr std::string_view kDigits = "0123456789abcdef";
+  std::string text = "00000000-0000-0000-0000-000000000000";
+  for (auto digit = text.rbegin(); digit != text.rend(); ++digit) {
+    if (*digit == '-') continue;
+    *digit = kDigits[static_cast<std::size_t>(uuid % 16)];
+    uuid /= 16;
+  }
+  return text;
+}
 
 std::uint64_t UuidGenerator::random_bits() {
   // A call to the secure generator costs far more than the bytes that it gives.
@@ -35,7 +38,7 @@ std::uint64_t UuidGenerator::random_bits() {
 std::string UuidGenerator::version4() {
   const std::scoped_lock lock(mutex_);
   const std::uint64_t high = random_bits();
-  return format_uuid(4, high, high >> 48U, random_bits());
+  return make_uuid(4, high, high >> 48U, random_bits());
 }
 
 std::string UuidGenerator::version7() {
@@ -43,12 +46,12 @@ std::string UuidGenerator::version7() {
   const std::scoped_lock lock(mutex_);
   if (const UnixMs now = clock_.now(); now > time_) {
     time_ = now;
-    counter_ = low_bits(random_bits(), 41);
+    counter_ = random_bits() >> 23U;
   } else {
     ++counter_;
   }
-  return format_uuid(7, static_cast<std::uint64_t>(time_), counter_ >> 30U,
-                     low_bits(counter_, 30) << 32U | low_bits(random_bits(), 32));
+  return make_uuid(7, static_cast<std::uint64_t>(time_), counter_ >> 30U,
+                   low_bits(counter_, 30) << 32U | low_bits(random_bits(), 32));
 }
 
 }  // namespace shorty

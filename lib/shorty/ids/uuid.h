@@ -5,8 +5,12 @@
 #include <string>
 
 #include "shorty/base/clock.h"
+#include "shorty/ids/uint128.h"
 
 namespace shorty {
+
+/// In lower case, with hyphens.
+std::string format_uuid(Uint128 uuid);
 
 /// Makes the UUIDs of RFC 9562, in lower case. Thread-safe.
 class UuidGenerator {

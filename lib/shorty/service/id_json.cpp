@@ -52,4 +52,28 @@ IdRequest read_id_request(const Json& json) {
   return request;
 }
 
+std::string to_json(const DecodedId& decoded, IdParts parts) {
+  JsonWriter json;
+  json.string("id", decoded.id).string("layout", decoded.layout->name);
+  json.time("time", decoded.time).integer("timestamp", decoded.time);
+  for (const IdField& field : decoded.fields) {
+    if (field.is_number) {
+      json.raw(field.name, field.value);
+    } else {
+      json.string(field.name, field.value);
+    }
+  }
+  if (parts == IdParts::listed) {
+    const bool in_digits = decoded.layout->shape == IdShape::sharded;
+    json.array(in_digits ? "digits" : "bits", decoded.parts, [](const IdPart& part) {
+      return JsonWriter()
+          .string("name", part.name)
+          .integer("width", part.width)
+          .string("value", std::to_string(part.value))
+          .finish();
+    });
+  }
+  return json.finish();
+}
+
 }  // namespace shorty

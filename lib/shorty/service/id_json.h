@@ -3,9 +3,10 @@
 #include <string>
 
 #include "shorty/base/json.h"
+#include "shorty/ids/decoder.h"
 #include "shorty/ids/id_request.h"
 
-// The JSON form of a request for IDs; see link_json.h.
+// The JSON forms of a request for IDs and of a decoded ID; see link_json.h.
 
 namespace shorty {
 
@@ -15,5 +16,10 @@ std::string to_json(const IdRequest& request);
 
 /// Also refuses a count above kMaxIdsPerRequest.
 IdRequest read_id_request(const Json& json);
+
+/// Whether to add `bits`, or `digits` for a sharded ID, from which a page can draw the ID.
+enum class IdParts { omitted, listed };
+
+std::string to_json(const DecodedId& decoded, IdParts parts);
 
 }  // namespace shorty
