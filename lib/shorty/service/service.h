@@ -17,7 +17,7 @@ namespace shorty {
 struct ServiceSettings {
   /// Empty for the one that a server last used on the store.
   std::optional<BaseUrl> base_url;
-  TargetRules targets;
+  TargetRules targets = TargetRules();
   IdSettings ids;
   std::size_t cache_bytes = 0;
 };

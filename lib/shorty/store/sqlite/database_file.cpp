@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <sys/stat.h>
+#include <sys/statvfs.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -47,6 +48,12 @@ DatabaseFile inspect_database_file(const std::string& path) {
                         access(path.c_str(), W_OK) == 0 &&
                         (has_log || access(folder_of(path).c_str(), W_OK) == 0);
   return {status.st_size > 0, writable, has_log};
+}
+
+bool is_disk_full(const std::string& path) {
+  constexpr std::uint64_t kIndexBytes = 65'536;
+  struct statvfs disk {};
+  return statvfs(path.c_str(), &disk) == 0 && disk.f_bavail * disk.f_frsize < kIndexBytes;
 }
 
 bool create_database_file(const std::string& path) {

@@ -17,6 +17,9 @@ struct DatabaseFile {
 /// Throws Error(unavailable) if what is there cannot be read, or cannot be a database.
 DatabaseFile inspect_database_file(const std::string& path);
 
+/// Whether the disk has no room even for the index that readers of `path` share.
+bool is_disk_full(const std::string& path);
+
 /// Makes an empty file, and its folders, for their owner alone. False if it exists already.
 bool create_database_file(const std::string& path);
 

@@ -47,8 +47,23 @@ SqliteDatabase::Connection SqliteDatabase::take_reader() {
   return reader;
 }
 
+/// Holding the file's only lock, SQLite keeps the log's index in memory, and needs no disk space.
+void SqliteDatabase::read_alone(const Work& work) {
+  SqliteConnection reader(path_, Mode::read_write, patience_);
+  reader.set_checkpoint_on_close(false);
+  reader.run_script("PRAGMA locking_mode = EXCLUSIVE; PRAGMA query_only = ON");
+  checked_schema_version(reader);
+  work(reader);
+}
+
 void SqliteDatabase::read(const Work& work) {
-  Connection reader = take_reader();
+  Connection reader;
+  try {
+    reader = take_reader();
+  } catch (const Error&) {
+    if (!is_disk_full(path_)) throw;
+    return read_alone(work);
+  }
   if (!reader) {
     SqliteConnection empty(path_, Mode::in_memory, patience_);
     migrate(empty, patience_.clock.now());

@@ -29,6 +29,7 @@ class SqliteDatabase final : public SqlDatabase {
   Connection open(int& schema_version);
   /// Null if there is no file yet, or an empty one.
   Connection take_reader();
+  void read_alone(const Work& work);
   SqliteConnection& writer();
 
   const std::string path_;

@@ -1,0 +1,197 @@
+"""Following links: statuses, controls and statistics."""
+
+import subprocess
+from concurrent.futures import ThreadPoolExecutor
+from datetime import datetime, timezone
+
+import pytest
+
+from harness import BROWSER, query, wait_for
+
+URL = "https://example.com/secret-page?a=%2F+b&c[]=1#Frag"
+SLACK = {"User-Agent": "Slackbot-LinkExpanding 1.0 (+https://api.slack.com/robots)"}
+IPHONE = {"User-Agent": "Mozilla/5.0 (iPhone; CPU iPhone OS 17_5 like Mac OS X) AppleWebKit/"
+                        "605.1.15 (KHTML, like Gecko) Version/17.5 Mobile/15E148 Safari/604.1"}
+
+
+def reveals(reply):
+    return "secret-page" in f"{reply.headers}{reply.text}"
+
+
+def test_the_readme_flow_with_curl(shorty, server):
+    def curl(*args):
+        return subprocess.run(["curl", "-sSi", "--noproxy", "*", *args], capture_output=True,
+                              check=True).stdout.decode()
+
+    key = shorty.create(URL)
+    reply = curl(f"{server.url}/r/{key}")
+    assert reply.startswith("HTTP/1.1 302 ") and f"\r\nLocation: {URL}\r\n" in reply
+    body = '{"longURL":"https://example.com","userId":"dana","alias":"docs","expirationTime":"7d"}'
+    assert curl("-d", body, f"{server.url}/create").startswith("HTTP/1.1 200 ")
+    assert shorty.json("show", "docs")["userId"] == "dana"
+
+
+def test_every_way_to_a_link_gives_its_target_unchanged(shorty, server):
+    long_url = URL + "%41" * 10_000
+    shorty.create(long_url, "--alias", "Café")
+    for path in ["/Caf%C3%A9", "/r/Caf%C3%A9", "/Cafe%CC%81", "/CAF%C3%89", "/Caf%C3%A9/",
+                 "/r/caf%C3%A9).", "/Caf%C3%A9?a=1?b=2", "/Caf%C3%A9%22%3E"]:
+        for method in ["GET", "HEAD"]:
+            reply = server.request(method, path, headers={"Range": "bytes=5-9"})
+            assert (reply.status, reply.location) == (302, long_url), path
+            assert reply.headers["Cache-Control"] == "no-store"
+    for path in ["/Caf", "/Caf%C3%A9/more", "/Caf%C3%A9%00", "/%ff", "/r/", "/r", "/" + "a" * 8000]:
+        assert server.get(path).status == 404, path
+    assert server.request("PUT", "/Caf%C3%A9").headers["Allow"] == "GET, HEAD, POST"
+
+
+@pytest.mark.parametrize("status", [301, 307, 308])
+def test_a_link_chooses_its_status(shorty, server, status):
+    assert server.get("/" + shorty.create(URL, "--status", str(status))).status == status
+
+
+def test_missing_and_gone_are_a_page_or_a_problem(shorty, server):
+    shorty.ok("edit", shorty.create(URL, "--alias", "off"), "--disable")
+    shorty.create(URL, "--alias", "later", "--starts", "1d")
+    for path, status, code in [("/%3Cscript%3E", 404, "not_found"), ("/later", 404, "not_found"),
+                               ("/off", 410, "gone")]:
+        problem, page = server.get(path), server.get(path, headers=BROWSER)
+        assert problem.headers["Content-Type"] == "application/problem+json"
+        assert (problem.status, problem.json["code"], page.status) == (status, code, status)
+        assert page.headers["Content-Type"].startswith("text/html")
+        assert "<script>" not in page.text and not reveals(page) and not reveals(problem)
+    assert "start" not in server.get("/later").text
+
+
+def test_another_process_s_changes_reach_the_cache(shorty, server):
+    assert server.get("/docs").status == 404
+    shorty.create(URL, "--alias", "docs")
+    assert server.get("/docs").location == URL
+    shorty.ok("edit", "docs", "--url", "https://example.org/", "--alias", "new")
+    wait_for(lambda: server.get("/docs").location == "https://example.org/", "the edit")
+    shorty.ok("edit", "new", "--expires", "1s")
+    wait_for(lambda: server.get("/docs").status == 410, "the expiry")
+    shorty.ok("edit", "new", "--expires", "never")
+    assert server.get("/docs").status == 302
+    shorty.ok("delete", "new")
+    wait_for(lambda: server.get("/docs").status == 404, "the delete")
+
+
+def test_the_server_s_own_changes_show_at_once(server):
+    server.post("/create", {"longURL": URL, "alias": "a"})
+    for number in range(20):
+        assert server.get("/a").status == 302
+        server.request("PATCH", "/api/v1/links/a", {"longURL": f"example.org/{number}"})
+        assert server.get("/a").location == f"https://example.org/{number}"
+    server.request("DELETE", "/api/v1/links/a")
+    assert server.get("/a").status == 404
+
+
+def test_routes_answer_with_and_without_the_base_path(shorty):
+    server = shorty.serve("--base-url", "http://localhost:8080/s/")
+    link = server.post("/s/create", {"longURL": URL, "alias": "s"}).json
+    assert link["shortURL"] == "http://localhost:8080/s/s"
+    for path in ["/s/s", "/s/r/s", "/r/s"]:
+        assert server.get(path).location == URL
+    assert server.get("/s/healthz").status == server.get("/readyz").status == 200
+    assert shorty.ok("resolve", link["shortURL"]) == URL
+    assert shorty.ok("--server", server.url + "/s", "resolve", "s") == URL
+
+
+def test_forwarding(shorty, server):
+    shorty.create("https://example.com/d?own=1#f", "--alias", "both", "--forward-query",
+                  "--forward-path")
+    shorty.create("https://example.com", "--alias", "bare", "--forward-path")
+    assert server.get("/both/a%2Fb/c?x=%20+&y").location == \
+        "https://example.com/d/a%2Fb/c?own=1&x=%20+&y#f"
+    assert server.get("/r/bare/@other.example?x=1").location == "https://example.com/@other.example"
+    assert server.get("/both/%2e%2e/admin").status == 404
+    assert shorty.ok("resolve", "both/a?x=1") == "https://example.com/d/a?own=1&x=1#f"
+
+
+def test_concurrent_clicks_on_two_servers_never_exceed_a_limit(shorty):
+    servers = [shorty.serve(), shorty.serve()]
+    key = shorty.create(URL, "--max-visits", "7")
+    with ThreadPoolExecutor(30) as pool:
+        statuses = sorted(pool.map(lambda n: servers[n % 2].get(f"/{key}").status, range(60)))
+    assert statuses == [302] * 7 + [410] * 53
+    assert shorty.json("show", key)["visits"] == 7
+    shorty.fails(4, "resolve", key)
+
+
+@pytest.mark.parametrize("options", [["--max-visits", "1"], ["--password-stdin"]])
+def test_only_a_visit_reveals_a_protected_target(shorty, server, options):
+    shorty.create(URL, "--alias", "kept", *options, stdin="open sesame\n")
+    for path in ["/kept", "/KEPT.", "/r/kept"]:
+        assert not reveals(server.request("HEAD", path))
+        for headers in [SLACK, {**BROWSER, **SLACK}]:
+            assert not reveals(server.get(path, headers=headers))
+    preview = server.get("/kept+", headers=BROWSER)
+    assert preview.status == 200 and not reveals(preview)
+    assert shorty.json("show", "kept")["visits"] == 0
+    assert server.post("/kept", "password=open+sesame", headers=BROWSER).location == URL
+
+
+def test_a_password_is_asked_for_and_stored_hashed(shorty, server):
+    shorty.create(URL, "--alias", "p", "--status", "307", "--password-stdin", stdin="sé=same &\r\n")
+    form = server.get("/p", headers=BROWSER)
+    assert form.status == 200 and 'type="password"' in form.text and not reveals(form)
+    assert server.get("/p").json["code"] == "denied"
+    assert server.post("/p", "password=wrong", headers=BROWSER).status == 403
+    right = server.post("/p", "password=s%C3%A9%3Dsame+%26")
+    assert (right.status, right.location) == (303, URL)
+    assert query(shorty.db, "SELECT password_hash FROM links")[0][0].startswith("scrypt$")
+    shorty.ok("edit", "p", "--no-password")
+    assert server.get("/p").status == 307
+
+
+def test_password_guesses_are_limited_by_address(shorty):
+    server = shorty.serve("--trusted-proxy", "127.0.0.1")
+    shorty.create(URL, "--alias", "p", "--password-stdin", stdin="right")
+
+    def guess(word, address):
+        return server.post("/p", f"password={word}", headers={"X-Forwarded-For": address})
+
+    def refusal_of_the_right_password():
+        limited = guess("wrong", "192.0.2.1").status == 429
+        return limited and (reply := guess("right", "192.0.2.1")).status == 429 and reply
+
+    refused = wait_for(refusal_of_the_right_password, "the limit")
+    assert int(refused.headers["Retry-After"]) >= 1 and not reveals(refused)
+    assert guess("right", "192.0.2.2").status == 303
+
+
+def test_statistics_count_people_and_bots_apart(shorty, server):
+    key = shorty.create(URL)
+    for headers in [{**BROWSER, "Referer": "https://News.Example:8443/item?id=1"}] * 2 + [IPHONE]:
+        server.get(f"/{key}", headers=headers)
+    assert server.get(f"/{key}", headers=SLACK).location == URL
+    server.request("HEAD", f"/{key}", headers=BROWSER)
+    assert reveals(server.get(f"/{key}+", headers=BROWSER))
+    wait_for(lambda: shorty.json("stats", key)["bots"], "the counts to be written")
+    server.get(f"/{key}.", headers=IPHONE)
+    remote = shorty.json("--server", server.url, "stats", key, "--days", "2")
+    assert server.stop() == 0
+
+    stats = shorty.json("stats", key, "--days", "2")
+    assert remote.keys() == stats.keys() and remote["bots"] == 1
+    assert (stats["visits"], stats["bots"], shorty.json("show", key)["visits"]) == (4, 1, 4)
+    assert sum(day["visits"] for day in stats["days"]) == 4
+    assert stats["days"][1]["date"] <= datetime.now(timezone.utc).date().isoformat()
+    for name, expected in [("referrers", ["(direct)", "news.example"]),
+                           ("browsers", ["Firefox", "Safari"]), ("systems", ["Linux", "iOS"])]:
+        assert stats[name] == [{"name": share, "visits": 2} for share in expected]
+    assert "news.example  2  ███" in shorty.on_terminal("stats", key, env={"NO_COLOR": "1"})
+    assert b"127.0.0.1" not in shorty.db.read_bytes()
+
+
+def test_made_up_referrers_are_counted_but_not_kept(shorty, server):
+    key = shorty.create(URL)
+    request = "GET /%s HTTP/1.1\r\nHost: x\r\nReferer: https://r%d.example/\r\n%s\r\n"
+    for first in range(0, 3000, 500):
+        server.raw("".join(request % (key, first + n, "Connection: close\r\n" * (n == 499))
+                           for n in range(500)).encode())
+    assert server.stop() == 0
+    assert query(shorty.db, "SELECT max(n) FROM (SELECT count(*) n FROM visit_counts GROUP BY day)"
+                 ) == [(201,)]
+    assert sum(share["visits"] for share in shorty.json("stats", key)["referrers"]) == 3000
