@@ -51,12 +51,18 @@ int bind(sqlite3_stmt* statement, int number, const SqlValue& value) {
 /// As a URI, so that no path is taken for one of SQLite's special names.
 std::string uri_of(const std::string& path, SqliteConnection::Mode mode) {
   if (mode == SqliteConnection::Mode::in_memory) return ":memory:";
+  if (mode == SqliteConnection::Mode::temporary) return "";
   return (path.starts_with('/') ? "file://" : "file:./") +
          percent_encode(path, [](char c) { return contains("%?#", c); }) +
          (mode == SqliteConnection::Mode::unchanging ? "?immutable=1" : "");
 }
 
 }  // namespace
+
+Error no_database(std::string_view path) {
+  return {ErrorCode::unavailable,
+          fmt::format("there is no database in {}; name one with --db", quote(path))};
+}
 
 Error not_a_shorty_database(std::string_view path) {
   return {ErrorCode::unavailable,
@@ -201,6 +207,18 @@ void SqliteConnection::checkpoint_if_due(int log_pages) {
     next_restart_pages_ = 0;
   }
   checkpointing_ = false;
+}
+
+void SqliteConnection::copy_from(SqliteConnection& source) {
+  sqlite3_backup* copy = sqlite3_backup_init(handle_.get(), "main", source.handle_.get(), "main");
+  if (copy == nullptr) return check(sqlite3_errcode(handle_.get()));
+  // All in one step, since a copy in several starts again whenever the source is written.
+  const int status = sqlite3_backup_step(copy, -1);
+  const int cause = errno;
+  sqlite3_backup_finish(copy);
+  errno = cause;
+  if (status == SQLITE_BUSY || status == SQLITE_CORRUPT) source.check(status);
+  check(status);
 }
 
 void SqliteConnection::set_checkpoint_on_close(bool enabled) {

@@ -29,6 +29,8 @@ class SqliteConnection final : public SqlConnection {
     unchanging,
     /// A new, empty database that `path` only names in messages.
     in_memory,
+    /// As in_memory, but it spills to a nameless temporary file.
+    temporary,
   };
 
   /// The file must exist.
@@ -50,6 +52,9 @@ class SqliteConnection final : public SqlConnection {
   /// Whether closing may move a leftover write-ahead log into the file.
   void set_checkpoint_on_close(bool enabled);
 
+  /// Replaces this database with a snapshot of `source`, whose writers do not wait for it.
+  void copy_from(SqliteConnection& source);
+
   [[nodiscard]] const std::string& path() const { return path_; }
 
  private:
@@ -69,6 +74,7 @@ class SqliteConnection final : public SqlConnection {
   StringMap<Statement> statements_;
 };
 
+Error no_database(std::string_view path);
 Error not_a_shorty_database(std::string_view path);
 Error read_only_database(std::string_view path);
 
