@@ -34,6 +34,13 @@ struct KeyChanges {
   bool incomplete = false;
 };
 
+struct LinkTotals {
+  std::int64_t links = 0;
+  std::int64_t visits = 0;
+};
+
+enum class LinkRanking { most_visited, least_visited, newest, random };
+
 /// The links and their keys, inside one transaction.
 class LinkTable {
  public:
@@ -46,6 +53,11 @@ class LinkTable {
   /// Newest first.
   virtual std::vector<Link> by_target(std::string_view target, std::string_view user) = 0;
   virtual std::vector<Link> list(const LinkFilter& filter) = 0;
+
+  /// These two read all of a user's links, or everyone's for an empty `user`.
+  virtual LinkTotals totals(std::string_view user) = 0;
+  virtual std::vector<Link> ranked(std::string_view user, LinkRanking ranking, std::int64_t skipped,
+                                   std::int64_t limit) = 0;
 
   struct Alias {
     std::string text;

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <array>
 #include <utility>
 
 #include "shorty/base/text.h"
@@ -58,11 +59,9 @@ Link read_link(SqlRow& row) {
   return link;
 }
 
-/// FNV-1a, folded to 31 bits to keep the index small. It is stored, so it can never change.
-std::int64_t target_hash(std::string_view target) {
-  std::uint64_t hash = 0xCBF29CE484222325;
-  for (const char c : target) hash = (hash ^ static_cast<unsigned char>(c)) * 0x100000001B3;
-  return static_cast<std::int64_t>((hash ^ hash >> 32U) & 0x7FFFFFFFU);
+/// A condition on `links l`, given the user's name as ?1.
+std::string_view owned_by(std::string_view user) {
+  return user.empty() ? "?1 = ''" : "l.user_id = (SELECT id FROM users WHERE name = ?1)";
 }
 
 void insert_row(SqlConnection& sql, const Link& link) {
@@ -101,6 +100,12 @@ void delete_row(SqlConnection& sql, const Link& link) {
 }
 
 }  // namespace
+
+std::int64_t target_hash(std::string_view target) {
+  std::uint64_t hash = 0xCBF29CE484222325;
+  for (const char c : target) hash = (hash ^ static_cast<unsigned char>(c)) * 0x100000001B3;
+  return static_cast<std::int64_t>((hash ^ hash >> 32U) & 0x7FFFFFFFU);
+}
 
 std::optional<Link> SqlLinkTable::by_id(std::int64_t id) {
   static const std::string query = select_links("links l", "l.id = ?1");
@@ -152,6 +157,31 @@ std::vector<Link> SqlLinkTable::list(const LinkFilter& filter) {
                   {filter.after_id.value_or(filter.oldest_first ? -1 : INT64_MAX), filter.tag,
                    filter.user, fold_case(filter.search), filter.limit},
                   read_link);
+}
+
+LinkTotals SqlLinkTable::totals(std::string_view user) {
+  const std::string query = fmt::format(
+      "SELECT count(*), sum(v.visits) FROM links l LEFT JOIN visit_totals v ON v.link_id = l.id "
+      "WHERE {}",
+      owned_by(user));
+  const auto read = [](SqlRow& row) { return LinkTotals{row.integer(), row.integer()}; };
+  return sql_.one(query, {user}, read).value_or(LinkTotals());
+}
+
+std::vector<Link> SqlLinkTable::ranked(std::string_view user, LinkRanking ranking,
+                                       std::int64_t skipped, std::int64_t limit) {
+  constexpr std::array<std::string_view, 4> kOrders{
+      "coalesce(v.visits, 0) DESC", "coalesce(v.visits, 0)", "l.created_at DESC", "random()"};
+  const std::string query = fmt::format(
+      "SELECT l.id FROM links l LEFT JOIN visit_totals v ON v.link_id = l.id WHERE {} "
+      "ORDER BY {}, l.id DESC LIMIT ?2 OFFSET ?3",
+      owned_by(user), kOrders.at(static_cast<std::size_t>(ranking)));
+  std::vector<Link> links;
+  for (const std::int64_t id :
+       sql_.all(query, {user, limit, skipped}, [](SqlRow& row) { return row.integer(); })) {
+    if (auto link = by_id(id)) links.push_back(std::move(*link));
+  }
+  return links;
 }
 
 std::vector<LinkTable::Alias> SqlLinkTable::aliases_like(std::string_view alias) {
