@@ -1,7 +1,42 @@
+#include "shorty/store/sqlite/check.h"
+
 #include "cli/commands/commands.h"
+#include "cli/context.h"
+#include "shorty/base/escape.h"
+#include "shorty/base/json_writer.h"
 
 namespace shorty::cli {
+namespace {
 
-Command check_command() { return {}; }
+int run(Context& context) {
+  context.service();  // Refuses a server.
+  const CheckReport report = check_database(context.database(), system_clock());
+  const bool sound = report.problems.empty();
+  if (context.json()) {
+    context.output().line(JsonWriter()
+                              .boolean("ok", sound)
+                              .integer("links", report.links)
+                              .strings("problems", report.problems)
+                              .finish());
+  } else if (sound) {
+    context.output().line(fmt::format("ok: {} link{}", report.links, report.links == 1 ? "" : "s"));
+  } else {
+    for (const std::string& problem : report.problems) context.output().line(problem);
+  }
+  if (!sound) {
+    fail(ErrorCode::unavailable, "the database {} is damaged; restore a backup",
+         quote(context.database().path()));
+  }
+  return 0;
+}
+
+}  // namespace
+
+Command check_command() {
+  return {.name = "check",
+          .summary = "Verify the database or a backup, and say what is wrong",
+          .examples = {"shorty check", "shorty --db /var/backups/shorty.db check"},
+          .run = run};
+}
 
 }  // namespace shorty::cli

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <string>
+
+#include "shorty/base/clock.h"
+
+namespace shorty {
+
+struct BackupSummary {
+  std::int64_t links = 0;
+  std::int64_t bytes = 0;
+};
+
+/// Copies one moment of the database at `path`, which may be in use, to `destination`. That file
+/// appears only when it is whole, checked and on disk. It may replace an earlier backup, but
+/// nothing else. `writing_to` is told the name that the copy has until then.
+BackupSummary back_up(const std::string& path, const std::string& destination, Clock& clock,
+                      const std::function<void(const std::string&)>& writing_to);
+
+}  // namespace shorty
