@@ -3,45 +3,84 @@
 #include <fmt/core.h>
 
 #include "shorty/base/escape.h"
+#include "shorty/web/assets.h"
 
 namespace shorty {
 namespace {
 
-std::string page(std::string_view /*prefix*/, std::string_view title, std::string_view html) {
-  return fmt::format(
-      "<!doctype html>\n<html lang=\"en\"><meta charset=\"utf-8\"><title>{0}</title>"
-      "<h1>{0}</h1>{1}</html>\n",
-      title, html);
+/// Fills the named fields of an embedded template. Every value must already be markup.
+template <typename... Fields>
+std::string fill(std::string_view name, std::string_view prefix, const Fields&... fields) {
+  const std::string root = escape_markup(prefix);
+  return fmt::format(fmt::runtime(find_asset(name).value_or("")), fmt::arg("root", root),
+                     fields...);
 }
 
-std::string paragraph(std::string_view text) { return "<p>" + escape_markup(text) + "</p>"; }
+// The outlines of the pages' icons, on a grid of 24.
+constexpr std::string_view kSearchIcon = "M4 11a7 7 0 1 0 14 0 7 7 0 1 0-14 0M16 16l5 5";
+constexpr std::string_view kClockIcon = "M3 12a9 9 0 1 0 18 0 9 9 0 1 0-18 0M12 7v5l3 2";
+constexpr std::string_view kLockIcon = "M5 11h14v10H5zM8 11V7a4 4 0 0 1 8 0v4M12 15v2";
+constexpr std::string_view kSignpostIcon = "M4 6h13l4 4-4 4H4zM11 3v3M11 14v7";
+
+std::string notice(std::string_view prefix, std::string_view icon, std::string_view title,
+                   std::string_view body) {
+  return fill("notice.html", prefix, fmt::arg("icon", icon), fmt::arg("title", title),
+              fmt::arg("body", body));
+}
+
+std::string paragraph(std::string_view text, std::string_view style = "muted") {
+  return fmt::format(R"(<p class="{}">{}</p>)", style, escape_markup(text));
+}
+
+std::string as_sentence(std::string_view message) {
+  std::string sentence = std::string(message) + '.';
+  if (sentence[0] >= 'a' && sentence[0] <= 'z') sentence[0] -= 'a' - 'A';
+  return sentence;
+}
 
 }  // namespace
 
+std::string home_page(std::string_view prefix) { return fill("home.html", prefix); }
+
 std::string not_found_page(std::string_view prefix) {
-  return page(prefix, "No such link", paragraph("Check the address for a typing error."));
+  return notice(prefix, kSearchIcon, "No such link",
+                paragraph("Check the address for a typing error. Capital letters matter."));
 }
 
 std::string gone_page(std::string_view prefix, std::string_view cause) {
-  return page(prefix, "This link is gone", paragraph(cause));
+  return notice(prefix, kClockIcon, "This link is gone",
+                paragraph(as_sentence(cause)) + paragraph("Ask whoever sent it for a new one."));
 }
 
 std::string password_page(std::string_view prefix, std::string_view problem) {
-  return page(prefix, "This link needs a password",
-              paragraph(problem) +
-                  R"(<form method="post"><label>Password <input type="password" name="password">)"
-                  "</label><button>Continue</button></form>");
+  return notice(prefix, kLockIcon, "This link needs a password",
+                paragraph("Whoever sent you the link can tell you.") +
+                    fmt::format(R"(<form method="post">
+<div class="field">
+<label for="password">Password</label>
+<input id="password" name="password" type="password" autocomplete="off" required autofocus
+ aria-describedby="problem" aria-invalid="{}">
+<p id="problem" class="error" role="alert">{}</p>
+</div>
+<button class="button primary">Continue</button>
+</form>)",
+                                !problem.empty(), escape_markup(problem)));
 }
 
 std::string withheld_page(std::string_view prefix) {
-  return page(prefix, "This link has a visit limit", paragraph("Open it in a browser."));
+  return notice(prefix, kLockIcon, "This link has a visit limit",
+                paragraph("Open it in a browser to see where it leads."));
 }
 
-std::string preview_page(std::string_view prefix, std::string_view short_url,
-                         std::string_view target) {
-  return page(
-      prefix, "Where this link leads",
-      paragraph(short_url) + paragraph(target.empty() ? "This link is protected." : target));
+std::string preview_page(std::string_view prefix, const Preview& preview) {
+  std::string body = paragraph(preview.short_url) + R"(<div class="destination">)";
+  if (!preview.host.empty()) body += paragraph(preview.host, "host");
+  body += preview.target.empty()
+              ? paragraph("This link is protected, so only a visit shows where it leads.")
+              : paragraph(preview.target, "mono");
+  body += fmt::format(R"(</div><a class="button primary" href="{}">Continue</a>)",
+                      escape_markup(preview.short_url));
+  return notice(prefix, kSignpostIcon, "Where this link leads", body);
 }
 
 }  // namespace shorty

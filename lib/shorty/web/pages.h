@@ -3,12 +3,17 @@
 #include <string>
 #include <string_view>
 
-// The pages that a link's visitors see. They work without JavaScript. `prefix` is the path under
-// which the server's routes are reached, and every other argument is plain text.
+// `prefix` is the base URL's path, which reaches this server whether or not a proxy strips it.
+// Every other argument is plain text.
 
 namespace shorty {
 
+/// The shell that the scripts fill. All the other pages work without JavaScript.
+std::string home_page(std::string_view prefix);
+
 std::string not_found_page(std::string_view prefix);
+
+/// `cause` is an Error's message.
 std::string gone_page(std::string_view prefix, std::string_view cause);
 
 /// `problem` is empty at first.
@@ -17,8 +22,14 @@ std::string password_page(std::string_view prefix, std::string_view problem);
 /// For a bot at a link with a visit limit.
 std::string withheld_page(std::string_view prefix);
 
-/// `target` is empty if the link is protected.
-std::string preview_page(std::string_view prefix, std::string_view short_url,
-                         std::string_view target);
+struct Preview {
+  std::string_view short_url;
+  /// Empty if the link is protected.
+  std::string_view target;
+  /// The target's host, if it has one, since a long URL can bury it.
+  std::string_view host;
+};
+
+std::string preview_page(std::string_view prefix, const Preview& preview);
 
 }  // namespace shorty

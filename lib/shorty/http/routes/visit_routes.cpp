@@ -3,6 +3,8 @@
 #include "shorty/base/text.h"
 #include "shorty/http/gatekeeper.h"
 #include "shorty/http/routes/routes.h"
+#include "shorty/links/host.h"
+#include "shorty/links/url_parts.h"
 #include "shorty/web/pages.h"
 
 namespace shorty {
@@ -15,8 +17,8 @@ bool wants_page(const Call& call) { return contains(call.request.header("Accept"
 void send_refusal(const Call& call, const Error& error, Response& response) {
   if (!wants_page(call)) return send_problem(response, error);
   send_page(response, http_status(error.code()),
-            error.code() == ErrorCode::gone ? gone_page(call.path_prefix(), error.what())
-                                            : not_found_page(call.path_prefix()));
+            error.code() == ErrorCode::gone ? gone_page(call.site.base_url.path(), error.what())
+                                            : not_found_page(call.site.base_url.path()));
 }
 
 /// A browser gets the page, and a program gets the problem.
@@ -27,7 +29,7 @@ void send_guarded(const Call& call, int page_status, std::string page, const std
 }
 
 void send_outcome(const Call& call, const VisitOutcome& outcome, Response& response) {
-  const std::string_view prefix = call.path_prefix();
+  const std::string_view prefix = call.site.base_url.path();
   switch (outcome.kind) {
     case Kind::redirect:
       set_status(response, outcome.status);
@@ -55,9 +57,12 @@ void preview(const Call& call, Visit visit, Response& response) {
   visit.follows = false;
   const VisitOutcome outcome = call.site.redirector.visit(visit);
   if (outcome.error) return send_refusal(call, *outcome.error, response);
+  std::string short_url = call.site.base_url.short_url(visit.path.key);
+  short_url += visit.path.rest;
+  if (!visit.path.query.empty()) short_url += '?' + std::string(visit.path.query);
+  const std::string host = browser_host(split_url(outcome.location).host).value_or("");
   send_page(response, 200,
-            preview_page(call.path_prefix(), call.site.base_url.short_url(visit.path.key),
-                         outcome.location));
+            preview_page(call.site.base_url.path(), {short_url, outcome.location, host}));
 }
 
 void follow(const Call& call, Response& response) {
@@ -77,7 +82,7 @@ void send_too_many_guesses(const Call& call, std::int64_t wait_s, Response& resp
   if (!wants_page(call)) return;
   send_page(
       response, 429,
-      password_page(call.path_prefix(),
+      password_page(call.site.base_url.path(),
                     fmt::format("Too many wrong passwords. Try again in {} seconds.", wait_s)));
 }
 
