@@ -11,7 +11,7 @@ from collections import defaultdict
 from pathlib import Path
 from statistics import median
 
-from contenders import ON_SERVER_CORE, nginx, on_database, shorty, target
+from contenders import HERE, ON_SERVER_CORE, nginx, on_database, shorty, target
 
 
 def timed(command, **options):
@@ -49,6 +49,19 @@ class Bench:
             keys.write_bytes(made.replace(b"http://localhost:8080/", b""))
         return database, keys
 
+    def grown_links(self, count):
+        database, keys = self.folder / f"grown-{count}.db", self.folder / f"grown-{count}.keys"
+        if not keys.exists():
+            print(f"Growing a database to {count:,} links", flush=True)
+            remove_database(database)
+            for command in [on_database(database, "create", target(0)),
+                            ["sqlite3", "-bail", database, f".parameter set @count {count}",
+                             f".read '{HERE / 'grow.sql'}'"], ["sync", database]]:
+                subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
+            keys.write_bytes(subprocess.check_output(
+                ["sqlite3", database, "SELECT generated_key FROM links"]))
+        return database, keys
+
     def scratch_copy(self, database):
         copy = self.folder / "scratch.db"
         remove_database(copy)
@@ -74,7 +87,7 @@ class Bench:
 
     def redirects(self):
         small, keys = self.links(self.options.links)
-        large, large_keys = self.links(self.options.large)
+        large, large_keys = self.grown_links(self.options.large)
         for _ in range(self.options.rounds):
             self.measure("nginx", nginx(self.folder), "redirect", keys, "keep-alive")
             self.measure("redirects", shorty(small), "redirect", keys, "keep-alive")

@@ -29,6 +29,7 @@ bool is_never_allowed(std::string_view scheme) {
 bool is_visible_ascii(char c) { return c > ' ' && c <= '~'; }
 
 std::string encode(std::string_view text) {
+  if (is_ascii(text) && !contains(text, ' ')) return std::string(text);
   return percent_encode(text, [](char c) { return !is_visible_ascii(c); });
 }
 

@@ -10,7 +10,10 @@ namespace {
 
 /// Removes and returns the end of `text`, from the first of `starts` on.
 std::string_view take_tail(std::string_view& text, std::string_view starts) {
-  const std::string_view tail = text.substr(std::min(text.find_first_of(starts), text.size()));
+  // find_first_of would make a call for each character of the text.
+  std::size_t first = text.size();
+  for (const char start : starts) first = std::min(first, text.find(start));
+  const std::string_view tail = text.substr(first);
   text.remove_suffix(tail.size());
   return tail;
 }

@@ -102,12 +102,10 @@ Meaning meaning_of(std::string_view word) {
                                 [&](std::string_view ending) { return word.ends_with(ending); })};
 }
 
-}  // namespace
+constexpr std::size_t kBytesRead = 400;
 
-Visitor classify_visitor(std::string_view user_agent) {
-  constexpr std::size_t kBytesRead = 400;
-  std::array<char, kBytesRead> lower{};
-  user_agent = user_agent.substr(0, kBytesRead - 1);
+Visitor read_agent(std::string_view user_agent) {
+  std::array<char, kBytesRead + 1> lower{};
   std::transform(user_agent.begin(), user_agent.end(), lower.begin(),
                  [](char c) { return to_lower(c); });
   const std::string_view text(lower.data(), user_agent.size() + 1);
@@ -125,6 +123,21 @@ Visitor classify_visitor(std::string_view user_agent) {
   return {.is_bot = false,
           .browser = best.browser < kBrowsers.size() ? kBrowsers.at(best.browser).name : "Other",
           .system = best.system < kSystems.size() ? kSystems.at(best.system).name : "Other"};
+}
+
+}  // namespace
+
+Visitor classify_visitor(std::string_view user_agent) {
+  // Browsers have frozen their agents, so a few dozen make up most visits.
+  struct Known {
+    std::string agent;
+    Visitor visitor = read_agent({});
+  };
+  thread_local std::array<Known, 128> recent;
+  user_agent = user_agent.substr(0, kBytesRead);
+  Known& known = recent.at(StringHash()(user_agent) % recent.size());
+  if (known.agent != user_agent) known = {std::string(user_agent), read_agent(user_agent)};
+  return known.visitor;
 }
 
 std::string referrer_host(std::string_view referer) {

@@ -1,7 +1,7 @@
 #include "shorty/service/link_cache.h"
 
-#include <list>
-#include <unordered_map>
+#include "shorty/base/flat_map.h"
+#include "shorty/base/string_map.h"
 
 namespace shorty {
 namespace {
@@ -14,36 +14,36 @@ struct Entry {
 };
 
 std::size_t size_of(const Entry& entry) {
-  // The list and map nodes, the shared destination, and the allocator's headers.
-  constexpr std::size_t kOverheadBytes = 336;
+  // Up to four slots of the table, the shared destination, and the allocator's headers.
+  constexpr std::size_t kOverheadBytes = 416;
   return kOverheadBytes + entry.key.size() + entry.value->target.capacity();
+}
+
+auto has_key(std::string_view key) {
+  return [key](const Entry& entry) { return entry.key == key; };
 }
 
 }  // namespace
 
 /// Eviction is by second chance: a hit only sets a flag, and links seen once go first.
 struct LinkCache::Entries {
-  std::list<Entry> oldest_first;
-  std::unordered_map<std::string_view, std::list<Entry>::iterator> by_key;
+  FlatMap<Entry> table;
+  std::uint64_t hand = 0;
 
-  std::size_t erase(std::list<Entry>::iterator entry) {
-    const std::size_t size = size_of(*entry);
-    by_key.erase(entry->key);
-    oldest_first.erase(entry);
+  Entry* find(std::string_view key) { return table.find(StringHash()(key), has_key(key)); }
+
+  /// These two return the bytes that they freed.
+  std::size_t erase(std::string_view key) {
+    const Entry* entry = find(key);
+    const std::size_t size = entry != nullptr ? size_of(*entry) : 0;
+    table.erase(StringHash()(key), has_key(key));
     return size;
   }
 
-  std::size_t erase(std::string_view key) {
-    const auto found = by_key.find(key);
-    return found == by_key.end() ? 0 : erase(found->second);
-  }
-
   std::size_t evict() {
-    while (oldest_first.front().hit_again) {
-      oldest_first.front().hit_again = false;
-      oldest_first.splice(oldest_first.end(), oldest_first, oldest_first.begin());
-    }
-    return erase(oldest_first.begin());
+    Entry* entry = nullptr;
+    while (entry == nullptr || std::exchange(entry->hit_again, false)) entry = table.at(++hand);
+    return erase(entry->key);
   }
 };
 
@@ -54,14 +54,14 @@ LinkCache::~LinkCache() = default;
 
 LinkCache::Lookup LinkCache::find(std::string_view key, UnixMs now) {
   const std::scoped_lock lock(mutex_);
-  const auto found = entries_->by_key.find(key);
-  if (found == entries_->by_key.end() || now - found->second->cached_at >= kDayMs) {
+  Entry* entry = entries_->find(key);
+  if (entry == nullptr || now - entry->cached_at >= kDayMs) {
     ++counts_.misses;
     return {nullptr, generation_};
   }
   ++counts_.hits;
-  found->second->hit_again = true;
-  return {found->second->value, generation_};
+  entry->hit_again = true;
+  return {entry->value, generation_};
 }
 
 void LinkCache::remember(std::string_view key, Value value, std::uint64_t generation, UnixMs now) {
@@ -72,8 +72,7 @@ void LinkCache::remember(std::string_view key, Value value, std::uint64_t genera
   counts_.bytes -= entries_->erase(key);
   while (counts_.bytes + size > max_bytes_) counts_.bytes -= entries_->evict();
   counts_.bytes += size;
-  const auto added = entries_->oldest_first.insert(entries_->oldest_first.end(), std::move(entry));
-  entries_->by_key.emplace(added->key, added);
+  entries_->table.insert(StringHash()(key), std::move(entry));
 }
 
 void LinkCache::forget(std::string_view key) {

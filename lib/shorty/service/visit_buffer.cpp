@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "shorty/base/error.h"
+#include "shorty/base/flat_map.h"
 #include "shorty/base/string_map.h"
 
 namespace shorty {
@@ -24,12 +25,10 @@ struct Kind {
   bool operator==(const Kind&) const = default;
 };
 
-struct KindHash {
-  std::size_t operator()(const Kind& kind) const noexcept {
-    return static_cast<std::size_t>(kind.link_id) * 31 + std::size_t{kind.referrer} * 1021 +
-           std::size_t{kind.browser} * 29 + kind.system;
-  }
-};
+std::uint64_t hash_of(const Kind& kind) {
+  return static_cast<std::uint64_t>(kind.link_id) * 1'000'003 + kind.referrer * 1021U +
+         kind.browser * 29U + kind.system;
+}
 
 class Names {
  public:
@@ -65,15 +64,19 @@ class VisitBuffer::Sums {
                     static_cast<std::uint16_t>(referrers_.number_of(referrer)),
                     static_cast<std::uint8_t>(agents_.number_of(visitor.browser)),
                     static_cast<std::uint8_t>(agents_.number_of(visitor.system))};
-    if (counts_.size() >= max_counts && !counts_.contains(kind)) return false;
-    counts_[kind] += count;
+    if (Sum* sum =
+            counts_.find(hash_of(kind), [&](const Sum& other) { return other.first == kind; })) {
+      sum->second += count;
+      return true;
+    }
+    if (counts_.size() >= max_counts) return false;
+    counts_.insert(hash_of(kind), {kind, count});
     return true;
   }
 
   /// In the tables' own order, so that neighbouring rows share their pages.
   std::vector<Sum> take_sorted() {
-    std::vector<Sum> sums(counts_.begin(), counts_.end());
-    counts_ = {};
+    std::vector<Sum> sums = counts_.take_all();
     std::sort(sums.begin(), sums.end(), [](const Sum& a, const Sum& b) {
       return a.first.link_id != b.first.link_id ? a.first.link_id < b.first.link_id
                                                 : a.second > b.second;
@@ -92,7 +95,7 @@ class VisitBuffer::Sums {
   }
 
  private:
-  std::unordered_map<Kind, std::int64_t, KindHash> counts_;
+  FlatMap<Sum> counts_;
   Names referrers_;
   Names agents_;
 };

@@ -22,12 +22,22 @@ bool is_token(std::string_view text) {
   });
 }
 
-/// Counts the bytes below `first_allowed`, and DEL. It has no early exit, so that it vectorises.
+/// Counts the bytes below `first_allowed`, and DEL.
 std::size_t count_controls(std::string_view text, unsigned char first_allowed) {
-  std::uint32_t count = 0;
-  for (const char c : text) {
-    count += static_cast<std::uint32_t>(static_cast<unsigned char>(c) < first_allowed || c == 0x7F);
+  const auto is_control = [&](char c) {
+    return static_cast<std::uint8_t>(
+        static_cast<int>(static_cast<unsigned char>(c) < first_allowed) |
+        static_cast<int>(c == 0x7F));
+  };
+  // Compilers turn a loop of fixed length without branches into vector instructions.
+  constexpr std::size_t kBlock = 32;
+  std::size_t count = 0;
+  for (; text.size() >= kBlock; text.remove_prefix(kBlock)) {
+    std::uint8_t in_block = 0;
+    for (std::size_t i = 0; i < kBlock; ++i) in_block += is_control(text[i]);
+    count += in_block;
   }
+  for (const char c : text) count += is_control(c);
   return count;
 }
 
