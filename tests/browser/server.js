@@ -71,7 +71,7 @@ export class Shorty {
 
 /** Another site on this machine. Resolves to its origin. */
 export async function otherSite(t, handler) {
-  const server = http.createServer(handler).listen(0, "127.0.0.1");
+  const server = http.createServer(handler).listen(0, "127.0.0.1").unref();
   await once(server, "listening");
   t.after(() => {
     server.close();

@@ -16,6 +16,7 @@ export function homeView(session, { query }) {
     follow(place) {
       if (place.section !== "" || place.query.has("url")) return false;
       list.open(place.query);
+      if (list.element.getBoundingClientRect().top < 0) list.element.scrollIntoView();
       return true;
     },
   };
