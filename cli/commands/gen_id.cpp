@@ -74,10 +74,10 @@ std::string lowest_id(const Context& context, std::string_view instant) {
 int run(Context& context) {
   Output& output = context.output();
   const bool json = context.json();
+  std::string object;
+  // Only whole lines are written, so that runs that append to one file do not splice their IDs.
   const auto print = [&](std::string_view id) {
-    if (json) output.write(R"({"id":")");
-    output.write(id);
-    output.write(json ? "\"}\n" : "\n");
+    output.line(json ? object.assign(R"({"id":")").append(id).append("\"}") : id);
   };
   if (const auto instant = context.arguments().text("floor")) {
     print(lowest_id(context, *instant));

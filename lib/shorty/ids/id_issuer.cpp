@@ -1,5 +1,6 @@
 #include "shorty/ids/id_issuer.h"
 
+#include <algorithm>
 #include <array>
 #include <charconv>
 #include <map>
@@ -34,6 +35,13 @@ class Registry {
     return generator;
   }
 
+  /// Null if there is none.
+  std::shared_ptr<Generator> find(const std::string& name) {
+    const std::scoped_lock lock(mutex_);
+    const auto found = generators_.find(name);
+    return found == generators_.end() ? nullptr : found->second;
+  }
+
  private:
   std::mutex mutex_;
   std::map<std::string, std::shared_ptr<Generator>> generators_;
@@ -44,6 +52,15 @@ auto in_decimal(const IdSink& sink) {
     std::array<char, 20> digits{};
     sink({digits.data(), std::to_chars(digits.data(), digits.data() + digits.size(), number).ptr});
   };
+}
+
+/// In parts, so that a huge count whose reader stops early does not use up the counter.
+template <typename Generator>
+void take_in_parts(Generator& counter, std::int64_t count, const IdSink& sink) {
+  constexpr std::int64_t kLargestPart = 1'000'000;
+  for (; count > 0; count -= kLargestPart) {
+    counter.take(std::min(count, kLargestPart), in_decimal(sink));
+  }
 }
 
 std::string counter_name(const IdRequest& request) {
@@ -95,8 +112,9 @@ class IdIssuer::Generators {
       case Scheme::random: {
         const std::string name = counter_name(request);
         const EncryptedCounter::Shape positive_int64{.radix = 2, .length = 63};
-        return random_.get(name, store_, clock_, name, positive_int64, settings_.range_size)
-            ->take(request.count, in_decimal(sink));
+        const auto counter =
+            random_.get(name, store_, clock_, name, positive_int64, settings_.range_size);
+        return take_in_parts(*counter, request.count, sink);
       }
     }
   }
@@ -106,6 +124,7 @@ class IdIssuer::Generators {
     const std::string name = counter_name(request);
     if (request.scheme == Scheme::ticket) return {.name = name, .step = 1, .offset = 1};
     if (request.step) return {.name = name, .step = *request.step, .offset = *request.offset};
+    if (const auto spec = stored_specs_.find(name)) return *spec;
     std::optional<Counter> known;
     store_.update_ids([&](IdTable& table) { known = table.counter(name); });
     if (!known) {
@@ -113,7 +132,7 @@ class IdIssuer::Generators {
            "the counter {} is new, so give a step (how many databases) and an offset (which one)",
            quote(name));
     }
-    return {.name = name, .step = known->step, .offset = known->offset};
+    return *stored_specs_.get(name, CounterSpec{name, known->step, known->offset});
   }
 
   void issue_from_counter(const IdRequest& request, const IdSink& sink) {
@@ -121,7 +140,7 @@ class IdIssuer::Generators {
     const auto counter = counters_.get(fmt::format("{}+{} {}", spec.step, spec.offset, spec.name),
                                        store_, clock_, spec, settings_.range_size);
     if (request.skip_to) counter->skip_to(*request.skip_to);
-    counter->take(request.count, in_decimal(sink));
+    take_in_parts(*counter, request.count, sink);
   }
 
   IdStore& store_;
@@ -131,6 +150,8 @@ class IdIssuer::Generators {
   Registry<SnowflakeGenerator> snowflakes_;
   Registry<ShardedGenerator> sharded_;
   Registry<RangeAllocator> counters_;
+  /// A stored step and offset never change, so the store is asked for them once.
+  Registry<CounterSpec> stored_specs_;
   Registry<EncryptedCounter> random_;
 };
 

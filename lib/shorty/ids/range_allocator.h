@@ -39,7 +39,8 @@ class RangeAllocator {
   /// Error(invalid) if the counter has another step or offset.
   void take(std::int64_t count, const Sink& sink);
 
-  /// Makes the next value the first at or above `value`. Throws Error(invalid) if that is back.
+  /// Makes the next value the first at or above `value`. Throws Error(invalid) if that is
+  /// spent, in another process's hands, or past the end.
   void skip_to(std::int64_t value);
 
  private:

@@ -112,8 +112,8 @@ Grant take_span(IdTable& table, const SlotClaim& claim, UnixMs earliest, std::in
     return grant;
   }
   fail(ErrorCode::unavailable,
-       "the clock is {} behind the IDs already issued for this machine number; wait until {} or "
-       "use another",
+       "the clock is {} behind IDs issued while it was ahead; wait until {} or, for Snowflake IDs, "
+       "use another --machine",
        format_duration(first_free - now), format_time(first_free));
 }
 
