@@ -1,0 +1,189 @@
+#include <rapidcheck.h>
+
+#include <array>
+#include <memory>
+#include <set>
+
+#include "shorty/ids/decoder.h"
+#include "shorty/ids/id_issuer.h"
+#include "shorty/ids/snowflake.h"
+#include "shorty/ids/uuid.h"
+#include "tests/unit/support/check.h"
+#include "tests/unit/support/temp_store.h"
+
+namespace shorty::test {
+namespace {
+
+/// From `min` to `max`, whatever size RapidCheck has reached.
+std::int64_t pick(std::int64_t min, std::int64_t max) {
+  return *rc::gen::resize(rc::kNominalSize, rc::gen::inRange(min, max + 1));
+}
+
+template <typename Items>
+auto& pick_from(Items& items) {
+  return items.at(static_cast<std::size_t>(pick(0, std::ssize(items) - 1)));
+}
+
+DecodedId decode(std::string_view id, const DecodeOptions& options = {}) {
+  return IdDecoder(options).decode(parse_id(id), kStart).front();
+}
+
+/// The real store inside one open transaction, which spares thousands of commits.
+class OpenStore final : public IdStore {
+ public:
+  explicit OpenStore(IdTable& table) : table_(table) {}
+
+  void update_ids(const std::function<void(IdTable&)>& update) override {
+    if (cut_off) fail(ErrorCode::unavailable, "the process was killed");
+    update(table_);
+  }
+
+  bool cut_off = false;
+
+ private:
+  IdTable& table_;
+};
+
+/// Runs `property` on an empty store each time.
+void check_on_store(const std::function<void(OpenStore&)>& property) {
+  TempStore store;
+  CHECK(rc::check([&] {
+    // The store passes on only standard exceptions, which RapidCheck's failures are not.
+    std::exception_ptr failure;
+    check_fails(ErrorCode::conflict, "roll back", [&] {
+      store.update_ids([&](IdTable& table) {
+        OpenStore open(table);
+        try {
+          property(open);
+        } catch (...) {
+          failure = std::current_exception();
+        }
+        fail(ErrorCode::conflict, "roll back");
+      });
+    });
+    if (failure) std::rethrow_exception(failure);
+  }));
+}
+
+void disturb(FakeClock& clock) {
+  const std::array<std::int64_t, 5> reaches{3, 300, 6000, kMinuteMs, 400 * kDayMs};
+  const std::int64_t reach = pick_from(reaches);
+  // Jumps from the start keep landing on time that was used before.
+  clock.set((reach > kMinuteMs || pick(0, 1) == 0 ? kStart : clock.now()) + pick(-reach, reach));
+  clock.set_stopped(pick(0, 9) == 0);
+}
+
+TEST_CASE("ticks never repeat or lead the clock, as it stalls and jumps and processes die") {
+  std::size_t issued = 0;
+  check_on_store([&](OpenStore& store) {
+    FakeClock clock;
+    std::set<std::array<std::int64_t, 3>> seen;
+    std::array<std::unique_ptr<TickAllocator>, 3> processes;
+    const auto note = [&](const Ticks& ticks) {
+      RC_ASSERT(ticks.time <= clock.now());
+      RC_ASSERT(ticks.first_sequence + ticks.count <= 4);
+      for (int i = 0; i < ticks.count; ++i) {
+        RC_ASSERT(seen.insert({ticks.time, ticks.slot, ticks.first_sequence + i}).second);
+      }
+    };
+    for (int step = 0; step < 60; ++step) {
+      auto& process = pick_from(processes);
+      const std::int64_t event = pick(0, 9);
+      if (event < 2) {
+        disturb(clock);
+      } else if (event == 2) {
+        store.update_ids([&](IdTable& table) { accept_clock(table, clock.now()); });
+      } else if (event == 3) {
+        store.cut_off = pick(0, 1) == 0;
+        process.reset();
+        store.cut_off = false;
+      } else {
+        if (!process)
+          process =
+              std::make_unique<TickAllocator>(store, clock, 0, static_cast<int>(pick(1, 2)), 4);
+        const std::string error = error_of([&] { process->take(pick(1, 30), note); });
+        RC_ASSERT(error == "no error" || error.starts_with("unavailable: the clock"));
+      }
+    }
+    issued += seen.size();
+  });
+  CHECK(issued > 10'000);
+}
+
+TEST_CASE("an issued ID decodes to what it was made from") {
+  check_on_store([](OpenStore& store) {
+    FakeClock clock;
+    const UnixMs now = kStart + pick(0, 9000 * kDayMs);
+    clock.set(now);
+    IdIssuer issuer(store, clock, {});
+    const auto issue = [&](const IdRequest& request) {
+      std::string last;
+      issuer.issue(request, [&](std::string_view id) { last = id; });
+      return decode(last, {.epoch = request.epoch});
+    };
+    const IdRequest request{.count = pick(1, 4096),
+                            .datacenter = pick(0, 31),
+                            .machine = pick(0, 31),
+                            .epoch = now - pick(0, (std::int64_t{1} << 41) - 1)};
+    const DecodedId snowflake = issue(request);
+    RC_ASSERT(snowflake.time == now);
+    RC_ASSERT(std::stol(snowflake.fields[0].value) == request.datacenter);
+    RC_ASSERT(std::stol(snowflake.fields[1].value) == request.machine);
+    RC_ASSERT(std::stol(snowflake.fields[2].value) == request.count - 1);
+    RC_ASSERT(issue({.scheme = Scheme::uuid7}).time == now);
+
+    const IdRequest row{.scheme = Scheme::sharded,
+                        .ip = fmt::format("{}.0.255.{}", pick(0, 255), pick(0, 255)),
+                        .databases = std::to_string(pick(0, 99)),
+                        .tables = std::to_string(pick(0, 99))};
+    const DecodedId sharded = issue(row);
+    RC_ASSERT(sharded.time == now - now % kSecondMs);
+    RC_ASSERT(sharded.fields[0].value == row.ip);
+    RC_ASSERT(sharded.fields[2].value == row.databases);
+    RC_ASSERT(sharded.fields[3].value == row.tables);
+  });
+}
+
+TEST_CASE("a floor is the lowest ID of its instant in every layout") {
+  CHECK(rc::check([] {
+    const UnixMs time = kStart + pick(0, 500 * kDayMs) * 10;
+    for (const Layout& layout : all_layouts()) {
+      if (!layout.epoch) continue;
+      const DecodeOptions options{.layout = std::string(layout.name)};
+      const RawId floor = floor_id(layout, time, {});
+      RC_ASSERT(decode(format_id(floor), options).time == time);
+      RC_ASSERT(decode(format_id({floor.shape, floor.value - 1}), options).time < time);
+    }
+  }));
+}
+
+TEST_CASE("any number and any UUID is read back from each way of writing it") {
+  CHECK(rc::check([](std::uint64_t high, std::uint64_t low) {
+    std::string grouped = std::to_string(low);
+    for (auto at = std::ssize(grouped) - 3; at > 0; at -= 3)
+      grouped.insert(grouped.begin() + at, ',');
+    for (const std::string& text : {grouped, fmt::format("{:#x}", low), fmt::format("'{}',", low),
+                                    fmt::format("{{\"id\":{}}}", low)}) {
+      RC_ASSERT(format_id(parse_id(text)) == std::to_string(low));
+    }
+    const RawId uuid{IdShape::uuid, Uint128{high} << 64U | low};
+    RC_ASSERT(std::equal_to<>()(parse_id(format_id(uuid)), uuid));
+  }));
+}
+
+TEST_CASE("version 7 UUIDs rise, whatever the clock does") {
+  CHECK(rc::check([] {
+    FakeClock clock;
+    UuidGenerator generator(clock);
+    std::string last;
+    for (int i = 0; i < 50; ++i) {
+      if (pick(0, 4) == 0) disturb(clock);
+      const std::string next = generator.version7();
+      RC_ASSERT(last < next);
+      last = next;
+    }
+  }));
+}
+
+}  // namespace
+}  // namespace shorty::test
