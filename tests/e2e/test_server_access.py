@@ -35,6 +35,7 @@ PERMISSIONS = [
     ("POST", "/api/v1/ids", {"scheme": "ticket", "skipTo": 9}, (401, 403, 403, 200)),
     ("GET", "/api/v1/ids/1050118621198921728", None, (401, 200, 200, 200)),
     ("GET", "/api/v1/session", None, (401, 200, 200, 200)),
+    ("GET", "/api/v1/session/status", None, (200, 200, 200, 200)),
     ("POST", "/api/v1/session", None, (401, 200, 200, 200)),
     ("DELETE", "/api/v1/session", None, (401, 204, 204, 204)),
     ("GET", "/api/v1/users", None, (401, 403, 403, 200)),

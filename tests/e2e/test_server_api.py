@@ -82,7 +82,7 @@ def test_every_described_operation_answers_as_described(shorty, server):
     api.call("PATCH", "/api/v1/users/{name}", {"admin": True}, name="erin")
     token = api.call("POST", "/api/v1/tokens", {"userId": "erin", "expirationTime": "1d"}).json
     for pattern in ["/api/v1/users", "/api/v1/tokens", "/api/v1/session", "/api/v1/openapi.json",
-                    "/healthz", "/readyz", "/metrics"]:
+                    "/api/v1/session/status", "/healthz", "/readyz", "/metrics"]:
         api.call("GET", pattern)
     api.call("DELETE", "/api/v1/tokens/{id}", id=token["id"])
     api.call("DELETE", "/api/v1/users/{name}", name="erin")

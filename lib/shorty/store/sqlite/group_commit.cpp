@@ -43,13 +43,9 @@ void GroupCommit::commit(const std::vector<Writer*>& group) {
         sql.execute("RELEASE writer", {});
       }
     });
-  } catch (const std::exception& error) {
+  } catch (...) {
     // Even a writer's own refusal may rest on another's work, which is now undone.
-    for (Writer* writer : group) {
-      writer->failure = group.size() == 1
-                            ? std::current_exception()
-                            : std::make_exception_ptr(Error(ErrorCode::unavailable, error.what()));
-    }
+    for (Writer* writer : group) writer->failure = std::current_exception();
   }
 }
 
