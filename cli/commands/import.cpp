@@ -36,6 +36,7 @@ class Reporter final : public ImportListener {
   }
 
   void starts_writing() override {
+    bar_.clear();
     // Keys land all over their indexes, so a cache that holds those saves most of the reads.
     context_.database().write(
         [](SqlConnection& sql) { sql.execute("PRAGMA cache_size = -81920", {}); });

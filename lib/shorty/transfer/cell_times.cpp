@@ -43,7 +43,9 @@ void skip_filler(std::string_view& text) {
     skip_spaces(text);
     take_while(text, [](char c) { return contains(",./-", c); });
     std::string_view rest = text;
-    if (is_one_of(take_while(rest, is_letter),
+    const std::string_view word = take_while(rest, is_letter);
+    if (!word.empty() &&
+        is_one_of(word,
                   "t at of st nd rd th mon tue tues wed thu thur thurs fri sat sun monday tuesday "
                   "wednesday thursday friday saturday sunday")) {
       text = rest;

@@ -53,7 +53,7 @@ constexpr auto kSynonyms = std::to_array<Synonyms>({
     {Field::generated_key, "generatedkey"},
     {Field::other_keys, "otherkeys"},
     {Field::password_hash, "passwordhash"},
-    {Field::password, "secretkey secret passcode passphrase pin protected isprotected"},
+    {Field::password, "secretkey secret passcode passphrase protected isprotected"},
     {Field::disabled, "disabled isdisabled inactive paused"},
     {Field::banned,
      "banned isbanned blocked isblocked deleted isdeleted deletedat private isprivate"},

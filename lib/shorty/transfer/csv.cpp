@@ -26,8 +26,10 @@ class RowSplitter {
     const std::string_view inside = text_.substr(open + 1, close - open - 1);
     const bool one_line = close != kNone && line_size(inside) == inside.size();
     const bool well_formed = close != kNone && ends_cell(after_spaces(close + 1));
-    // A dump that went through a spreadsheet does have quoting, shown by its doubled quotes.
-    if (!well_formed || (dialect_.is_database_dump && !(one_line && contains(inside, "\"\"")))) {
+    // A dump that went through a spreadsheet does have quoting, where a cell needed it.
+    const bool needed =
+        one_line ? contains(inside, "\"\"") || contains(inside, '\t') : !contains(inside, '\t');
+    if (!well_formed || (dialect_.is_database_dump && !needed)) {
       return one_line || dialect_.separator == '\t' ? read_bare(start, cell) : kNone;
     }
     cell.clear();

@@ -135,7 +135,7 @@ class JsonReader final : public RecordReader {
     } else {
       problem = size == kMaxRecordBytes ? kRecordTooLong : "invalid JSON: the record is not closed";
     }
-    const bool is_link = problem.empty() && columns_.has(Field::target);
+    const bool is_link = problem.empty() && has_own_target();
     if (!is_link && text.starts_with('{') && levels_.size() < kMaxJsonDepth && is_wrapper(text)) {
       enter(Level::wrapper);
       return false;
@@ -143,10 +143,10 @@ class JsonReader final : public RecordReader {
     if (extent.state() == State::closed) {
       text_.advance(size);
     } else if (levels_.empty()) {
-      // In JSON Lines the next line is a record of its own, whatever this one left open.
+      // Whatever this one left open, the next line that is not indented starts another.
       do {
         text_.skip_line();
-      } while (!text_.ahead().empty() && !text_.ahead().starts_with('{'));
+      } while (!text_.ahead().empty() && contains(" \t]}", text_.ahead().front()));
     } else if (skip_value() == State::broken && !text_.ahead().starts_with('{')) {
       skip_to_next_object();
     }
@@ -160,6 +160,16 @@ class JsonReader final : public RecordReader {
     do {
       text_.skip_line();
     } while (!text_.ahead().empty() && !without_leading(text_.ahead(), " \t").starts_with('{'));
+  }
+
+  /// A reply around links may have a URL too, such as that of its next page, but has no key.
+  [[nodiscard]] bool has_own_target() const {
+    const auto is_list_of_links = [](const Json& member) {
+      return member.kind == Json::Kind::array && holds_links(member.name, "[");
+    };
+    return columns_.has(Field::target) &&
+           (columns_.has(Field::key) || columns_.has(Field::short_url) ||
+            std::none_of(json_.children.begin(), json_.children.end(), is_list_of_links));
   }
 
   [[nodiscard]] bool is_phpmyadmin_heading() const {

@@ -46,6 +46,8 @@ const Record* RecordReader::next() {
 }
 
 void RecordReader::set_cell(std::size_t column, std::string_view value) {
+  // Fixed-width exports pad with NUL.
+  value = value.substr(0, value.find_last_not_of('\0') + 1);
   if (value.empty()) return;
   const Field field = columns_.fields[column];
   if (field != Field::unknown) {

@@ -12,6 +12,8 @@
 namespace shorty {
 namespace {
 
+constexpr std::string_view kOpenWords = "active enabled live public published ok archived";
+
 [[noreturn]] void fail_on(const Record& record, Field field, std::string_view expected) {
   fail(ErrorCode::invalid, "{} in the column {} is not {}", quote(trim(record[field])),
        quote(record.columns->name_of(field)), expected);
@@ -35,7 +37,8 @@ bool flag_in(const Record& record, Field field, bool if_missing) {
 bool any_is_not(const Record& record, Field field, bool harmless) {
   const auto cells = split(record[field], '\n');
   return std::any_of(cells.begin(), cells.end(), [&](std::string_view cell) {
-    return !means_nothing(cell) && read_flag(cell) != harmless;
+    return !means_nothing(cell) && read_flag(cell) != harmless &&
+           (field == Field::password || !is_one_of(to_lower(cell), kOpenWords));
   });
 }
 
@@ -154,9 +157,7 @@ void RowReader::read_access(const Record& record, ImportRow& row) {
   }
 
   const std::string status = plain_name(record[Field::status]);
-  if (status.empty() || is_one_of(status, "active enabled live public published ok on archived")) {
-    return;
-  }
+  if (status.empty() || is_one_of(status, kOpenWords)) return;
   if (is_one_of(status, "301 302 307 308")) {
     link.redirect_status = accept_redirect_status(count_in(record, Field::status));
   } else if (read_flag(status) == false ||

@@ -87,7 +87,7 @@ class TableReader final : public RecordReader {
       if (contains(line, "://")) continue;
       for (const char separator : kSeparators) {
         if (split_csv_row(line, {separator}, cells_) == kNone || cells_.size() > kMaxColumns ||
-            (cells_.size() == 1 && starts_like_url(line)) ||
+
             (cells_.size() == 1 && separator != kSeparators.front())) {
           continue;
         }
@@ -99,7 +99,10 @@ class TableReader final : public RecordReader {
         const auto known = std::count_if(columns.fields.begin(), columns.fields.end(),
                                          [](Field field) { return field != Field::unknown; });
         const std::ptrdiff_t score = 2 * known + (cells_.size() > 1 ? 1 : 0);
-        if (!columns.has(Field::target) || score <= best_score) continue;
+        if (!columns.has(Field::target) || score <= best_score ||
+            starts_like_url(columns.name_of(Field::target))) {
+          continue;
+        }
         best_score = score;
         header = line;
         dialect_ = {separator,

@@ -88,6 +88,10 @@ void check_replaceable(const std::string& path, const std::string& destination) 
       fail(ErrorCode::invalid, "{} belongs to the database; name another file", quote(destination));
     }
   }
+  if (access((destination + "-wal").c_str(), F_OK) == 0 && access(destination.c_str(), F_OK) != 0) {
+    fail(ErrorCode::conflict, "the log {} would damage the backup; remove it or name another file",
+         quote(destination + "-wal"));
+  }
   struct stat status {};
   if (stat(destination.c_str(), &status) != 0) return;
   if (is_same_file(status, path) || is_same_file(status, path + "-wal")) {
