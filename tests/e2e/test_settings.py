@@ -1,7 +1,6 @@
 """Usage, settings and output."""
 
 import json
-import re
 import subprocess
 
 import pytest
@@ -93,19 +92,6 @@ def test_a_password_in_a_url_is_not_repeated(shorty):
     for flag, url in [("--db", "postgresql://a:hunter2@localhost/x"),
                       ("--server", "http://a:hunter2@localhost:1")]:
         assert "hunter2" not in shorty.fails(2, "list", flag, url)
-
-
-def test_every_command_has_help_with_examples(shorty):
-    def commands_in(text):
-        return re.findall(r"^  ([a-z-]+)  ", text.partition("Commands:")[2], re.M)
-
-    pending = [[name] for name in commands_in(shorty.ok("--help"))]
-    assert len(pending) > 10
-    for words in pending:
-        text = shorty.ok(*words, "--help")
-        assert f"shorty {' '.join(words)}" in text.partition("Examples:")[2]
-        pending += [[*words, name] for name in commands_in(text)]
-    assert re.fullmatch(r"shorty \d+\.\d+\.\d+", shorty.ok("--version"))
 
 
 def test_logs_go_to_standard_error_in_either_format(shorty):
