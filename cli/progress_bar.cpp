@@ -4,6 +4,7 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
+#include <cmath>
 #include <cstdio>
 #include <utility>
 
@@ -19,7 +20,7 @@ void ProgressBar::show(double share, std::string_view label) {
   constexpr std::int64_t kRedrawMs = 100;
   if (!enabled_ || system_clock().steady_ms() < next_draw_ms_) return;
   next_draw_ms_ = system_clock().steady_ms() + kRedrawMs;
-  const std::string filled(static_cast<std::size_t>(share * kWidth + 0.5), '#');
+  const std::string filled(static_cast<std::size_t>(std::lround(share * kWidth)), '#');
   std::string line = fmt::format("[{:-<{}}] {:3.0f}% {}", filled, kWidth, share * 100, label);
   // A line that wraps cannot be redrawn.
   if (winsize size{}; ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0) {

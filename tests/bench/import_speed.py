@@ -12,6 +12,7 @@ import subprocess
 import tempfile
 import threading
 import time
+from math import inf
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -77,7 +78,7 @@ class BusyServer:
         connection.request(*request)
         reply = connection.getresponse()
         body = reply.read()
-        self.waits[kind].append(time.monotonic() - started if reply.status == status else 1e9)
+        self.waits[kind].append(time.monotonic() - started if reply.status == status else inf)
         connection.close()
         return body
 
