@@ -39,7 +39,6 @@ std::string examples_of(const Command& command) {
 void add_commands(CLI::App& parent, const std::vector<Command>& commands) {
   parent.require_subcommand(0, 1);
   for (const Command& command : commands) {
-    if (command.name.empty()) continue;
     CLI::App& app = *parent.add_subcommand(command.name, command.summary);
     app.fallthrough()->group("Commands")->footer(examples_of(command));
     add_options(app, command.options);

@@ -87,20 +87,23 @@ def test_a_restore_rewinds_tickets_and_revocations_but_not_keys(shorty):
     assert shorty.serve().get("/api/v1/links", token=token).status == 200
 
 
-def test_after_a_bulk_run_a_restore_waits_a_second_for_each_10000_keys(shorty):
+def test_a_restore_right_after_a_bulk_run_repeats_no_key(shorty):
     shorty.create()
     shorty.ok("backup", "copy.db")
+    shutil.copy(shorty.db, shorty.home / "plain.db")
     # Far more keys than the floor rises by meanwhile, without the time that links would take.
     query(shorty.db, "UPDATE counters SET taken = taken + 6000000 WHERE name = 'keys'")
     shorty.create()
     ((issued,),) = query(shorty.db, "SELECT taken FROM counters WHERE name = 'keys'")
 
-    def counter_after_restore(wait):
-        restore(shorty, "copy.db")
+    def counter_after_restoring(file, wait):
+        restore(shorty, file)
         shorty.create(env=shifted_clock(wait))
         return query(shorty.db, "SELECT taken FROM counters WHERE name = 'keys'")[0][0]
 
-    assert counter_after_restore("+0") < issued < counter_after_restore("+600")
+    assert counter_after_restoring("copy.db", "+0") > issued
+    # A copy that shorty did not make needs a second for each 10,000 keys.
+    assert counter_after_restoring("plain.db", "+600") > issued
 
 
 @pytest.mark.parametrize("damage, problem", [

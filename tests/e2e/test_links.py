@@ -97,6 +97,7 @@ def test_only_resolve_forgives_and_never_for_a_generated_key(cli):
     cli.fails(3, "create", URL, "--alias", key)
     for command in ["show", "delete", "stats"]:
         cli.fails(1, command, "docs")
+        assert "no link" in cli.fails(1, command, "")
 
 
 def test_a_command_name_can_be_a_key(cli):

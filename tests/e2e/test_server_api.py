@@ -1,10 +1,11 @@
 """The API's replies, checked against its own OpenAPI description."""
 
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 import jsonschema
 
-from harness import query
+from harness import query, wait_for
 
 URL = "https://example.com/"
 
@@ -142,3 +143,16 @@ def test_an_idempotency_key_gives_one_link_for_a_day(shorty):
     query(shorty.db, "UPDATE idempotent_requests SET made_at = made_at - 86400000")
     assert create().status == 201
     assert query(shorty.db, "SELECT count(*) FROM idempotent_requests") == [(1,)]
+
+
+def test_a_repeat_is_known_after_its_expiry_and_by_its_password(server):
+    def create(**fields):
+        return server.post("/create", {"longURL": URL, **fields},
+                           headers={"Idempotency-Key": ",".join(fields)})
+
+    assert [create(password=word).status for word in ["a", "a", "b", ""]] == [200, 200, 409, 409]
+    soon = int(time.time()) + 3
+    key = create(expirationTime=soon).json["key"]
+    wait_for(lambda: server.get(f"/{key}").status == 410, "the expiry")
+    assert create(expirationTime=soon).json["key"] == key
+    assert create(expirationTime=soon - 1).status == 400

@@ -28,6 +28,9 @@ constexpr std::int64_t kLongestDurationMs = kDayMs * 365 * 1000;
 // As seconds this is the year 5138, and as milliseconds 1973.
 constexpr std::uint64_t kFirstUnixMs = 100'000'000'000;
 
+// Smaller numbers are before 1974, and far more likely a year, a date or a count of days.
+constexpr std::uint64_t kFirstUnixSeconds = 100'000'000;
+
 bool take_one_of(std::string_view& text, std::string_view characters) {
   if (text.empty() || !contains(characters, text.front())) return false;
   text.remove_prefix(1);
@@ -153,7 +156,7 @@ TimeInput parse_time(std::string_view text, Zone zone) {
   text = trim(text);
   if (const auto duration_ms = parse_duration(text)) return {*duration_ms, true};
   std::optional<UnixMs> time = parse_date_time(text, zone);
-  if (const auto number = parse_unsigned(text)) {
+  if (const auto number = parse_unsigned(text); number >= kFirstUnixSeconds) {
     const std::uint64_t ms = *number < kFirstUnixMs ? *number * 1000 : *number;
     time = static_cast<UnixMs>(std::min<std::uint64_t>(ms, kLatestTime + 1));
   }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "shorty/base/crypto.h"
 #include "shorty/base/escape.h"
 #include "shorty/service/link_json.h"
 
@@ -40,6 +41,7 @@ class Creation {
       draft.link.has_password = !draft.link.password_hash.empty();
     } catch (const Error& error) {
       draft.error = error;
+      replay_despite_error(draft);
     }
     return draft;
   }
@@ -58,6 +60,18 @@ class Creation {
   }
 
  private:
+  /// A request that was good the first time may not be now: its expiry may have passed.
+  void replay_despite_error(Draft& draft) const {
+    if (draft.input->idempotency_key.empty()) return;
+    try {
+      service_.store().read([&](Tables& tables) {
+        if (replay(tables, draft)) draft.error.reset();
+      });
+    } catch (const Error&) {
+      // It is no repeat, so its own error stands.
+    }
+  }
+
   void assign_ids_and_keys(const std::vector<Draft*>& drafts) {
     // IDs first: they refuse a wrong clock, which would otherwise move the key counter.
     const std::vector<std::int64_t> ids = service_.ids().link_ids(drafts.size());
@@ -76,6 +90,7 @@ class Creation {
       if (replay(tables, draft)) return;
       if (!reuse(tables, draft) && !insert(tables, draft)) return;
       if (!draft.input->idempotency_key.empty()) {
+        tables.service.forget_requests_before(now_ - kDayMs);
         tables.service.insert_request(request_key(draft),
                                       {request_hash(draft), draft.link.id, now_});
       }
@@ -100,13 +115,15 @@ class Creation {
   bool replay(Tables& tables, Draft& draft) const {
     const std::string& key = draft.input->idempotency_key;
     if (key.empty()) return false;
-    tables.service.forget_requests_before(now_ - kDayMs);
     const auto earlier = tables.service.request(request_key(draft));
-    if (!earlier) return false;
-    if (earlier->request_hash != request_hash(draft)) {
+    if (!earlier || earlier->made_at < now_ - kDayMs) return false;
+    auto link = tables.links.by_id(earlier->link_id);
+    const std::string password = draft.input->password.value_or("");
+    if (earlier->request_hash != request_hash(draft) ||
+        (link && (password.empty() ? link->has_password
+                                   : !password_matches(password, link->password_hash)))) {
       fail(ErrorCode::conflict, "the Idempotency-Key {} was used for another request", quote(key));
     }
-    auto link = tables.links.by_id(earlier->link_id);
     if (!link || !caller_.acts_for(link->user)) {
       fail(ErrorCode::gone, "the link made with the Idempotency-Key {} is gone", quote(key));
     }

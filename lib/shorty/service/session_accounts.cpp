@@ -13,7 +13,8 @@ User existing_user(Tables& tables, std::string_view name) {
   std::optional<User> user = tables.accounts.user(accept_user_name(name));
   if (!user) {
     throw Error(ErrorCode::not_found,
-                fmt::format("there is no user {}; add one with 'shorty user add'", quote(name)),
+                fmt::format("there is no user {}; see 'shorty user list' and 'shorty user add'",
+                            quote(name)),
                 "userId");
   }
   return std::move(*user);

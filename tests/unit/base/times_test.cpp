@@ -32,7 +32,7 @@ TEST_CASE("what is not a time is refused by name") {
   for (const char* typed :
        {"2030-02-29", "2030-13-01", "2030-01-31T24:00", "2030-01-31T", "2030-01-31T09:00+25:00",
         "31/01/2030", "-5m", "1.5h", "1M", "7 days", "30m1h", "99999999999999999999d", "1001y",
-        "1969-12-31", "999999999999999", "tomorrow"}) {
+        "1969-12-31", "999999999999999", "tomorrow", "7", "2030", "20301225"}) {
     check_fails(ErrorCode::invalid, typed, [&] { parse_time(typed, Zone::utc); });
   }
 }

@@ -11,6 +11,7 @@
 #include "shorty/service/account_json.h"
 #include "shorty/service/id_json.h"
 #include "shorty/service/link_json.h"
+#include "shorty/service/redirector.h"
 
 namespace shorty {
 namespace {
@@ -30,7 +31,10 @@ std::string body_of(const LinkInput& input) {
   return to_json(input);
 }
 
-std::string link_path(std::string_view key) { return "/links/" + encode_component(key); }
+std::string link_path(std::string_view key) {
+  if (key.empty()) throw no_such_link(key);
+  return "/links/" + encode_component(key);
+}
 
 std::string user_path(std::string_view name) {
   return "/users/" + encode_component(accept_user_name(name));

@@ -17,6 +17,10 @@ namespace {
 
 using Mode = SqliteConnection::Mode;
 
+// A bulk run takes keys faster than their counter's floor rises. The copy's floor is set this far
+// ahead, which is more keys than a disk holds, so a restore right after one is safe too.
+constexpr std::int64_t kFloorLeadMs = 30 * kDayMs;
+
 [[noreturn]] void fail_to_write(const std::string& destination) {
   fail(ErrorCode::unavailable, "cannot write the backup {}: {}", quote(destination),
        system_message(errno));
@@ -137,6 +141,7 @@ BackupSummary back_up(const std::string& path, const std::string& destination, C
            "'shorty check'",
            quote(path));
     }
+    copy.execute("UPDATE id_state SET counter_origin = counter_origin - ?1", {kFloorLeadMs});
     summary.links = copy.integer("SELECT count(*) FROM links");
     summary.bytes = copy.integer("PRAGMA page_count") * copy.integer("PRAGMA page_size");
   }
