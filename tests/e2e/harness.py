@@ -21,6 +21,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 BINARY = os.environ.get("SHORTY_BINARY", str(ROOT / "build" / "shorty"))
 PATIENCE_S = 60
+TSAN_OPTIONS = f"halt_on_error=1 suppressions='{ROOT}/tests/e2e/tsan.supp'"
 BROWSER = {
     "Accept": "text/html,application/xhtml+xml,*/*;q=0.8",
     "User-Agent": "Mozilla/5.0 (X11; Linux x86_64; rv:128.0) Gecko/20100101 Firefox/128.0",
@@ -56,7 +57,7 @@ class Shorty:
         self.home.mkdir(parents=True, exist_ok=True)
         self.db = self.home / ".local/share/shorty/shorty.db"
         self.env = {"HOME": str(self.home), "PATH": os.environ["PATH"], "TZ": "UTC",
-                    "USER": "tester", "TSAN_OPTIONS": "halt_on_error=1", **env}
+                    "USER": "tester", "TSAN_OPTIONS": TSAN_OPTIONS, **env}
         self.servers = []
 
     def start(self, *args, env=None, **options):

@@ -128,3 +128,16 @@ def test_an_unfinished_head_or_body_is_cut_off(server):
     assert silent == b""
     assert statuses(head) == [408] and b"10 s" in head
     assert statuses(body) == [408] and b"30 s" in body
+
+
+def test_a_multipart_form_is_read_only_while_its_part_heads_are_modest(shorty, server):
+    shorty.create(URL, "--alias", "p", "--password-stdin", stdin="x")
+
+    def status(*names):
+        parts = "".join(f'--b\r\nContent-Disposition: form-data; name="{name}"\r\n\r\nx\r\n'
+                        for name in names)
+        return server.post("/p", parts + "--b--\r\n",
+                           headers={"Content-Type": "multipart/form-data; boundary=b"}).status
+
+    assert status("other", "password") == 303
+    assert status("a" * 200, "password") == status(*["password"] * 33) == 400

@@ -132,6 +132,15 @@ def test_overload_is_refused_while_redirects_and_reads_go_on(shorty, server, cro
     assert len(shorty.lines("list")) == 1 + created > 1
 
 
+def test_creates_behind_a_stuck_writer_give_up_together(shorty, server, crowd):
+    with write_lock(shorty.db):
+        # Were each to wait its own ten seconds in turn, this would take over three minutes.
+        writers = crowd(server, 20, CREATE)
+        wait_for(lambda: len(answered(writers)) == 20, "every refusal")
+    assert all(b"busy for over 10s" in read_to_end(writer) for writer in writers)
+    assert server.post("/create", BODY).status == 200
+
+
 def test_sigterm_finishes_requests_in_flight_and_drops_idle_connections(shorty, server, crowd):
     idle = crowd(server, 100)
     (unfinished,) = crowd(server, 1, CREATE[:-1])

@@ -7,7 +7,7 @@ from contextlib import closing
 
 import pytest
 
-from harness import fill_disk, query
+from harness import fill_disk, query, wait_for
 
 URL = "https://example.com/"
 
@@ -117,6 +117,20 @@ def test_a_read_only_file_still_resolves_and_redirects(shorty):
     assert "read-only" in server.post("/create", {"longURL": URL}).json["detail"]
     assert server.stop() == 0
     assert snapshot(shorty.db.parent) == before
+
+
+def test_a_server_follows_a_file_that_becomes_writable(shorty):
+    old = shorty.create(URL)
+    shorty.db.chmod(0o400)
+    server = shorty.serve()
+    assert server.get(f"/{old}").status == 302
+    shorty.db.chmod(0o600)
+    new = server.post("/create", {"longURL": URL}).json["key"]
+    assert server.get(f"/{new}").status == 302
+    shorty.ok("delete", old)
+    wait_for(lambda: server.get(f"/{old}").status == 404, "the delete")
+    shorty.token("dana")
+    assert server.get("/metrics").status == 401
 
 
 def test_a_full_disk_is_named_and_loses_nothing(shorty, small_disk):

@@ -42,7 +42,7 @@ Gateway::Gateway(Service& service, VisitBuffer& visits, const GatewaySettings& s
       link_metric_(metrics_.add_route(visit_route().pattern)),
       unknown_metric_(metrics_.add_route("unknown")),
       // Writers mostly wait for a shared commit, so more of them make larger groups.
-      workers_{WorkerPool(4, 2048), WorkerPool(8, 256), WorkerPool(32, 512), WorkerPool(1, 16)} {
+      workers_{WorkerPool(4, 2048), WorkerPool(8, 256), WorkerPool(64, 512), WorkerPool(1, 16)} {
   for (const Route& route : all_routes())
     route_metrics_.push_back(metrics_.add_route(route.pattern));
 }
@@ -116,7 +116,9 @@ void Gateway::respond(const Job& job, const std::optional<Parameters>& multipart
       call.caller = std::move(*caller);
     }
     if (route->takes_form) {
-      if (!multipart) fail(ErrorCode::invalid, "the body is not a well-formed multipart form");
+      if (!multipart)
+        fail(ErrorCode::invalid,
+             "the multipart form is malformed, or over the limit of 32 parts with short names");
       const bool is_multipart = request.header("Content-Type").starts_with("multipart/");
       call.form = is_multipart ? *multipart : Parameters(request.body);
     }

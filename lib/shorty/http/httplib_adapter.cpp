@@ -67,6 +67,20 @@ std::optional<Parameters> multipart_fields(const HttplibRequest& request) {
   return fields;
 }
 
+/// httplib matches these lines with a backtracking pattern, which takes seconds for a long one.
+bool has_modest_part_heads(std::string_view body) {
+  constexpr std::string_view kName = "content-disposition";
+  constexpr std::size_t kMaxLineBytes = 200;
+  int lines_left = 32;
+  const std::string lower = to_lower(body);
+  for (std::size_t at = lower.find(kName); at != std::string::npos;
+       at = lower.find(kName, at + 1)) {
+    if (--lines_left < 0 || !contains(std::string_view(lower).substr(at, kMaxLineBytes), "\r\n"))
+      return false;
+  }
+  return true;
+}
+
 class Adapter final : public httplib::Server {
  public:
   Adapter() {
@@ -126,6 +140,12 @@ int run_through_httplib(const Request& request, bool wants_form, const Responder
   thread_local Adapter adapter;
   const std::string_view type = request.header("Content-Type");
   if (wants_form && request.method == "POST" && type.starts_with("multipart/form-data")) {
+    if (!has_modest_part_heads(request.body)) {
+      const auto without_form = [&](const std::optional<Parameters>& /*form*/, Response& response) {
+        respond(std::nullopt, response);
+      };
+      return run_through_httplib(request, false, without_form, output);
+    }
     return adapter.run(
         request,
         fmt::format("POST / HTTP/1.1\r\nContent-Type: {}\r\nContent-Length: {}\r\n\r\n{}", type,

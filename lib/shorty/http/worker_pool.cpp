@@ -1,5 +1,7 @@
 #include "shorty/http/worker_pool.h"
 
+#include <sched.h>
+
 #include <condition_variable>
 #include <deque>
 #include <mutex>
@@ -48,6 +50,11 @@ bool WorkerPool::submit(std::function<void()> task) {
 }
 
 void WorkerPool::work() {
+#ifdef __linux__
+  // A worker that wakes then lets the event loop finish its round, which halves the switches.
+  const sched_param usual_priority{};
+  sched_setscheduler(0, SCHED_BATCH, &usual_priority);
+#endif
   std::unique_lock lock(state_->mutex);
   while (true) {
     ++state_->idle;

@@ -21,20 +21,22 @@ EncryptedCounter::EncryptedCounter(IdStore& store, const Clock& clock, const std
                range_size) {}
 
 void EncryptedCounter::take(std::int64_t count, const std::function<void(std::uint64_t)>& sink) {
-  const std::scoped_lock lock(mutex_);
-  if (!cipher_) {
-    std::string secret;
-    store_.update_ids([&](IdTable& table) { secret = table.state().secret; });
-    cipher_.emplace(secret, shape_.radix, shape_.length, name_);
-  }
-  while (count > 0) {
-    counter_.take(count, [&](std::int64_t value) {
-      const auto number = static_cast<std::uint64_t>(cipher_->encrypt(static_cast<Uint128>(value)));
-      if (number == 0) return;
-      --count;
-      sink(number);
-    });
-  }
+  turnstile_.pass([&] {
+    if (!cipher_) {
+      std::string secret;
+      store_.update_ids([&](IdTable& table) { secret = table.state().secret; });
+      cipher_.emplace(secret, shape_.radix, shape_.length, name_);
+    }
+    while (count > 0) {
+      counter_.take(count, [&](std::int64_t value) {
+        const auto number =
+            static_cast<std::uint64_t>(cipher_->encrypt(static_cast<Uint128>(value)));
+        if (number == 0) return;
+        --count;
+        sink(number);
+      });
+    }
+  });
 }
 
 }  // namespace shorty

@@ -1,12 +1,12 @@
 #pragma once
 
 #include <functional>
-#include <mutex>
 #include <optional>
 #include <string>
 
 #include "shorty/ids/ff1.h"
 #include "shorty/ids/range_allocator.h"
+#include "shorty/ids/turnstile.h"
 
 namespace shorty {
 
@@ -31,7 +31,7 @@ class EncryptedCounter {
   const std::string name_;
   const Shape shape_;
   RangeAllocator counter_;
-  std::mutex mutex_;
+  Turnstile turnstile_;
   std::optional<Ff1> cipher_;
 };
 

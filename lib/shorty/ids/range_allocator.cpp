@@ -74,50 +74,52 @@ void RangeAllocator::collect_prefetch() {
 }
 
 void RangeAllocator::take(std::int64_t count, const Sink& sink) {
-  const std::scoped_lock lock(mutex_);
-  if (in_hand() < count) collect_prefetch();
-  if (const std::int64_t missing = count - in_hand(); missing > 0) {
-    ranges_.push_back(reserve(missing, std::max(missing, range_size_)));
-  }
-  for (; count > 0; --count) {
-    const std::int64_t index = ranges_.front().first++;
-    if (--ranges_.front().count == 0) ranges_.erase(ranges_.begin());
-    sink(spec_.offset + index * spec_.step);
-  }
-  if (range_size_ > 1 && !prefetch_ && in_hand() < range_size_) {
-    // Where no thread can be started, the work is put off until the range is needed.
-    prefetch_ = std::make_unique<Prefetch>(Prefetch{std::async(
-        std::launch::async | std::launch::deferred, [this] { return reserve(1, range_size_); })});
-  }
+  turnstile_.pass([&] {
+    if (in_hand() < count) collect_prefetch();
+    if (const std::int64_t missing = count - in_hand(); missing > 0) {
+      ranges_.push_back(reserve(missing, std::max(missing, range_size_)));
+    }
+    for (; count > 0; --count) {
+      const std::int64_t index = ranges_.front().first++;
+      if (--ranges_.front().count == 0) ranges_.erase(ranges_.begin());
+      sink(spec_.offset + index * spec_.step);
+    }
+    if (range_size_ > 1 && !prefetch_ && in_hand() < range_size_) {
+      // Where no thread can be started, the work is put off until the range is needed.
+      prefetch_ = std::make_unique<Prefetch>(Prefetch{std::async(
+          std::launch::async | std::launch::deferred, [this] { return reserve(1, range_size_); })});
+    }
+  });
 }
 
 void RangeAllocator::skip_to(std::int64_t value) {
-  const std::scoped_lock lock(mutex_);
-  const std::int64_t index =
-      value <= spec_.offset ? 0 : (value - spec_.offset - 1) / spec_.step + 1;
-  if (index >= capacity()) {
-    fail(ErrorCode::invalid, "the counter {} has no value at or above {}", quote(spec_.name),
-         value);
-  }
-  collect_prefetch();
-  const auto holder = std::find_if(ranges_.begin(), ranges_.end(), [&](const Range& range) {
-    return index >= range.first && index - range.first < range.count;
-  });
-  if (holder != ranges_.end()) {
-    *holder = {index, holder->count - (index - holder->first)};
-    ranges_.erase(ranges_.begin(), holder);
-    return;
-  }
-  store_.update_ids([&](IdTable& table) {
-    Counter counter = load(table);
-    if (index < counter.taken) {
-      fail(ErrorCode::invalid, "the counter {} only moves forward, and values up to {} are taken",
-           quote(spec_.name), spec_.offset + (counter.taken - 1) * spec_.step);
+  turnstile_.pass([&] {
+    const std::int64_t index =
+        value <= spec_.offset ? 0 : (value - spec_.offset - 1) / spec_.step + 1;
+    if (index >= capacity()) {
+      fail(ErrorCode::invalid, "the counter {} has no value at or above {}", quote(spec_.name),
+           value);
     }
-    counter.taken = index;
-    table.put_counter(spec_.name, counter);
+    collect_prefetch();
+    const auto holder = std::find_if(ranges_.begin(), ranges_.end(), [&](const Range& range) {
+      return index >= range.first && index - range.first < range.count;
+    });
+    if (holder != ranges_.end()) {
+      *holder = {index, holder->count - (index - holder->first)};
+      ranges_.erase(ranges_.begin(), holder);
+      return;
+    }
+    store_.update_ids([&](IdTable& table) {
+      Counter counter = load(table);
+      if (index < counter.taken) {
+        fail(ErrorCode::invalid, "the counter {} only moves forward, and values up to {} are taken",
+             quote(spec_.name), spec_.offset + (counter.taken - 1) * spec_.step);
+      }
+      counter.taken = index;
+      table.put_counter(spec_.name, counter);
+    });
+    ranges_.clear();
   });
-  ranges_.clear();
 }
 
 }  // namespace shorty

@@ -2,12 +2,12 @@
 
 #include <functional>
 #include <memory>
-#include <mutex>
 #include <string>
 #include <vector>
 
 #include "shorty/base/clock.h"
 #include "shorty/ids/id_store.h"
+#include "shorty/ids/turnstile.h"
 
 namespace shorty {
 
@@ -60,7 +60,7 @@ class RangeAllocator {
   const Clock& clock_;
   const CounterSpec spec_;
   const std::int64_t range_size_;
-  std::mutex mutex_;
+  Turnstile turnstile_;
   std::vector<Range> ranges_;
   std::unique_ptr<Prefetch> prefetch_;
 };

@@ -82,34 +82,34 @@ void TickAllocator::wait_for_cursor(UnixMs now, std::int64_t& stalled_ms) {
 }
 
 void TickAllocator::take(std::int64_t count, const Sink& sink) {
-  const std::scoped_lock lock(mutex_);
-  std::int64_t allowed_lag_ms = 0;
-  std::int64_t stalled_ms = 0;
-  while (count > 0) {
-    const UnixMs now = read_clock();
-    if (now - cursor_ > allowed_lag_ms) move_to(now);
-    if (cursor_ >= grant_.end) {
-      reserve(count);
-      // However slow the commit was, use what it gave, or a slow disk would never give an ID.
-      allowed_lag_ms = INT64_MAX;
-    } else if (cursor_ > now) {
-      wait_for_cursor(now, stalled_ms);
-    } else {
-      const auto size = std::min<std::int64_t>(count, sequences_per_ms_ - sequence_);
-      const Ticks ticks{cursor_, grant_.slot, sequence_, static_cast<int>(size)};
-      last_issued_ = cursor_;
-      sequence_ += ticks.count;
-      if (sequence_ == sequences_per_ms_) move_to(cursor_ + 1);
-      count -= size;
-      allowed_lag_ms = kLongestLagMs;
-      sink(ticks);
+  turnstile_.pass([&] {
+    std::int64_t allowed_lag_ms = 0;
+    std::int64_t stalled_ms = 0;
+    while (count > 0) {
+      const UnixMs now = read_clock();
+      if (now - cursor_ > allowed_lag_ms) move_to(now);
+      if (cursor_ >= grant_.end) {
+        reserve(count);
+        // However slow the commit was, use what it gave, or a slow disk would never give an ID.
+        allowed_lag_ms = INT64_MAX;
+      } else if (cursor_ > now) {
+        wait_for_cursor(now, stalled_ms);
+      } else {
+        const auto size = std::min<std::int64_t>(count, sequences_per_ms_ - sequence_);
+        const Ticks ticks{cursor_, grant_.slot, sequence_, static_cast<int>(size)};
+        last_issued_ = cursor_;
+        sequence_ += ticks.count;
+        if (sequence_ == sequences_per_ms_) move_to(cursor_ + 1);
+        count -= size;
+        allowed_lag_ms = kLongestLagMs;
+        sink(ticks);
+      }
     }
-  }
+  });
 }
 
 void TickAllocator::keep_lease() {
   store_.update_ids([&](IdTable& table) { renew_lease(table, claim_, clock_.now()); });
-  const std::scoped_lock lock(mutex_);
   leased_ = true;
 }
 

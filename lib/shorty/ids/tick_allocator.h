@@ -1,9 +1,9 @@
 #pragma once
 
 #include <functional>
-#include <mutex>
 
 #include "shorty/ids/span_ledger.h"
+#include "shorty/ids/turnstile.h"
 
 namespace shorty {
 
@@ -44,9 +44,9 @@ class TickAllocator {
   Clock& clock_;
   const SlotClaim claim_;
   const int sequences_per_ms_;
-  std::mutex mutex_;
+  Turnstile turnstile_;
   Grant grant_;
-  bool leased_ = false;
+  std::atomic<bool> leased_{false};
   /// The next tick to give out.
   UnixMs cursor_ = 0;
   int sequence_ = 0;

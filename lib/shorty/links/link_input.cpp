@@ -143,9 +143,7 @@ bool can_reuse(const Link& existing, const Link& wanted, const LinkInput& input,
   return expected == static_cast<const Destination&>(existing) && has_alias &&
          wanted.title == existing.title &&
          std::is_permutation(wanted.tags.begin(), wanted.tags.end(), existing.tags.begin(),
-                             existing.tags.end()) &&
-         (!wanted.has_password ||
-          password_matches(input.password.value_or(""), existing.password_hash));
+                             existing.tags.end());
 }
 
 }  // namespace shorty

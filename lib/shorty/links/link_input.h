@@ -69,6 +69,7 @@ class LinkRules {
 std::string accept_password(std::string_view password);
 
 /// Whether `existing` will do for a request to reuse, which would otherwise create `wanted`.
+/// Passwords are left to the caller, as comparing them is slow.
 bool can_reuse(const Link& existing, const Link& wanted, const LinkInput& input, UnixMs now);
 
 }  // namespace shorty

@@ -16,11 +16,22 @@ struct Draft {
   const LinkInput* input = nullptr;
   Link link;
   std::optional<Error> error;
-  enum class Stage { pending, inserted, found } stage = Stage::pending;
+  enum class Stage { pending, inserted, reused, replayed } stage = Stage::pending;
 
   [[nodiscard]] bool is_pending() const { return !error && stage == Stage::pending; }
 };
 
+Error key_used_before(std::string_view key) {
+  return {ErrorCode::conflict,
+          fmt::format("the Idempotency-Key {} was used for another request", quote(key))};
+}
+
+bool has_same_password(const Link& link, const LinkInput& input) {
+  const std::string password = input.password.value_or("");
+  return password.empty() ? !link.has_password : password_matches(password, link.password_hash);
+}
+
+/// Hashing a password is slow, so none of it happens inside the transaction.
 class Creation {
  public:
   Creation(Service& service, const Caller& caller)
@@ -39,6 +50,7 @@ class Creation {
       rules_.apply(input, draft.link, now_);
       if (input.password) draft.link.password_hash = accept_password(*input.password);
       draft.link.has_password = !draft.link.password_hash.empty();
+      if (input.reuse && draft.link.has_password) adopt_equal_hash(draft);
     } catch (const Error& error) {
       draft.error = error;
       replay_despite_error(draft);
@@ -60,6 +72,22 @@ class Creation {
   }
 
  private:
+  /// Takes the hash of a recent equal link with the same password, so that reuse can compare text.
+  void adopt_equal_hash(Draft& draft) const {
+    std::vector<Link> links;
+    service_.store().read([&](Tables& tables) {
+      links = tables.links.by_target(draft.link.target, draft.link.user);
+    });
+    int tries_left = 8;
+    for (const Link& link : links) {
+      if (!can_reuse(link, draft.link, *draft.input, now_)) continue;
+      if (tries_left-- == 0) return;
+      if (!has_same_password(link, *draft.input)) continue;
+      draft.link.password_hash = link.password_hash;
+      return;
+    }
+  }
+
   /// A request that was good the first time may not be now: its expiry may have passed.
   void replay_despite_error(Draft& draft) const {
     if (draft.input->idempotency_key.empty()) return;
@@ -118,26 +146,24 @@ class Creation {
     const auto earlier = tables.service.request(request_key(draft));
     if (!earlier || earlier->made_at < now_ - kDayMs) return false;
     auto link = tables.links.by_id(earlier->link_id);
-    const std::string password = draft.input->password.value_or("");
-    if (earlier->request_hash != request_hash(draft) ||
-        (link && (password.empty() ? link->has_password
-                                   : !password_matches(password, link->password_hash)))) {
-      fail(ErrorCode::conflict, "the Idempotency-Key {} was used for another request", quote(key));
-    }
+    if (earlier->request_hash != request_hash(draft)) throw key_used_before(key);
     if (!link || !caller_.acts_for(link->user)) {
       fail(ErrorCode::gone, "the link made with the Idempotency-Key {} is gone", quote(key));
     }
     draft.link = std::move(*link);
-    draft.stage = Draft::Stage::found;
+    draft.stage = Draft::Stage::replayed;
     return true;
   }
 
   bool reuse(Tables& tables, Draft& draft) const {
     if (!draft.input->reuse) return false;
     for (Link& existing : tables.links.by_target(draft.link.target, draft.link.user)) {
-      if (!can_reuse(existing, draft.link, *draft.input, now_)) continue;
+      if (existing.password_hash != draft.link.password_hash ||
+          !can_reuse(existing, draft.link, *draft.input, now_)) {
+        continue;
+      }
       draft.link = std::move(existing);
-      draft.stage = Draft::Stage::found;
+      draft.stage = Draft::Stage::reused;
       return true;
     }
     return false;
@@ -214,7 +240,11 @@ std::vector<Operations::Created> create_links(Service& service, const Caller& ca
   const LinkRules& rules = service.rules();
   std::vector<Operations::Created> results;
   results.reserve(drafts.size());
-  for (const Draft& draft : drafts) {
+  for (Draft& draft : drafts) {
+    if (draft.stage == Draft::Stage::replayed && !draft.error &&
+        !has_same_password(draft.link, *draft.input)) {
+      draft.error = key_used_before(draft.input->idempotency_key);
+    }
     if (draft.error) {
       results.emplace_back(*draft.error);
       continue;

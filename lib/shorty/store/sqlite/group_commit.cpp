@@ -11,10 +11,17 @@ void GroupCommit::write(const SqlDatabase::Work& work) {
   self.wake.wait(lock, [&] { return self.done || !committing_; });
   if (!self.done) {
     committing_ = true;
-    const std::vector<Writer*> group = std::exchange(waiting_, {});
+    std::vector<Writer*> group = std::exchange(waiting_, {});
     lock.unlock();
-    commit(group);
+    const bool began = commit(group);
     lock.lock();
+    if (!began) {
+      // Those who arrived meanwhile have waited for the same lock, and must not start over.
+      for (Writer* writer : std::exchange(waiting_, {})) {
+        writer->failure = self.failure;
+        group.push_back(writer);
+      }
+    }
     committing_ = false;
     for (Writer* writer : group) {
       writer->done = true;
@@ -25,10 +32,12 @@ void GroupCommit::write(const SqlDatabase::Work& work) {
   if (self.failure) std::rethrow_exception(self.failure);
 }
 
-void GroupCommit::commit(const std::vector<Writer*>& group) {
+bool GroupCommit::commit(const std::vector<Writer*>& group) {
+  bool began = false;
   try {
     SqliteConnection& sql = connection_();
     sql.in_write_transaction([&] {
+      began = true;
       if (group.size() == 1) return group.front()->work(sql);
       for (Writer* writer : group) {
         sql.execute("SAVEPOINT writer", {});
@@ -47,6 +56,7 @@ void GroupCommit::commit(const std::vector<Writer*>& group) {
     // Even a writer's own refusal may rest on another's work, which is now undone.
     for (Writer* writer : group) writer->failure = std::current_exception();
   }
+  return began;
 }
 
 }  // namespace shorty

@@ -28,7 +28,8 @@ class GroupCommit {
     std::condition_variable wake{};
   };
 
-  void commit(const std::vector<Writer*>& group);
+  /// False if the transaction could not even begin.
+  bool commit(const std::vector<Writer*>& group);
 
   const std::function<SqliteConnection&()> connection_;
   std::mutex mutex_;

@@ -76,7 +76,7 @@ Error read_only_database(std::string_view path) {
 }
 
 SqliteConnection::SqliteConnection(std::string path, Mode mode, LockPatience& patience)
-    : path_(std::move(path)), patience_(patience), handle_(nullptr, sqlite3_close) {
+    : path_(std::move(path)), mode_(mode), patience_(patience), handle_(nullptr, sqlite3_close) {
   // Memory statistics put a global lock around every allocation.
   [[maybe_unused]] static const int configured = sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
   sqlite3* handle = nullptr;

@@ -55,6 +55,7 @@ class SqliteConnection final : public SqlConnection {
   /// Replaces this database with a snapshot of `source`, whose writers do not wait for it.
   void copy_from(SqliteConnection& source);
 
+  [[nodiscard]] bool is_unchanging() const { return mode_ == Mode::unchanging; }
   [[nodiscard]] const std::string& path() const { return path_; }
 
  private:
@@ -66,6 +67,7 @@ class SqliteConnection final : public SqlConnection {
   void checkpoint_if_due(int log_pages);
 
   const std::string path_;
+  const Mode mode_;
   LockPatience& patience_;
   std::int64_t waiting_since_ms_ = 0;
   bool checkpointing_ = false;

@@ -70,6 +70,8 @@ void SqliteDatabase::read(const Work& work) {
     return work(empty);
   }
   const auto give_back = [&] {
+    // Such a connection would never notice that the file has changed after all.
+    if (reader->is_unchanging()) return;
     const std::scoped_lock lock(readers_mutex_);
     if (idle_readers_.size() < kMaxIdleReaders) idle_readers_.push_back(std::move(reader));
   };
