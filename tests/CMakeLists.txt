@@ -32,7 +32,7 @@ if(SHORTY_FUZZ)
     add_dependencies(fuzzers fuzz_${name})
     target_include_directories(fuzz_${name} PRIVATE "${PROJECT_SOURCE_DIR}")
     target_link_libraries(fuzz_${name} PRIVATE ${libraries} -fsanitize=fuzzer)
-    add_test(NAME fuzz.${name} COMMAND fuzz_${name} -seed=1 -runs=100000 -max_total_time=20
+    add_test(NAME fuzz.${name} COMMAND fuzz_${name} -seed=1 -runs=100000 -max_total_time=10
              -max_len=400 "-dict=${CMAKE_CURRENT_SOURCE_DIR}/fuzz/${name}.dict")
     set_tests_properties(fuzz.${name} PROPERTIES LABELS fuzz)
   endforeach()

@@ -53,15 +53,19 @@ int create_from_lines(Context& context, const LinkInput& options) {
   InputErrors errors(context, Gaps::kept);
   LineReader reader;
   std::int64_t number = 0;
+  std::int64_t last_ms = 0;
   for (std::size_t max_lines = 16;;) {
     const Batch batch = read_batch(reader, options, max_lines);
     if (batch.lines.empty()) return errors.exit_code();
     const std::int64_t started_ms = system_clock().steady_ms();
     const auto results = operations.create_links(batch.inputs);
-    const std::int64_t took_ms = system_clock().steady_ms() - started_ms;
+    // The quicker of two, since a slow one may have been a checkpoint, which holds nobody up.
+    const std::int64_t this_ms = system_clock().steady_ms() - started_ms;
+    const std::int64_t took_ms = std::min(this_ms, last_ms);
+    last_ms = this_ms;
     if (took_ms > kBatchMs) max_lines -= max_lines / 4;
-    if (took_ms < kBatchMs / 2 && batch.lines.size() == max_lines) {
-      max_lines = std::min(max_lines * 2, kLargestBatch);
+    if (this_ms < kBatchMs * 3 / 4 && batch.lines.size() == max_lines) {
+      max_lines = std::min(max_lines + max_lines / 3, kLargestBatch);
     }
 
     auto result = results.begin();

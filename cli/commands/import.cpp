@@ -35,12 +35,7 @@ class Reporter final : public ImportListener {
     bar_.show(share, fmt::format("{} rows", so_far.imported + so_far.unchanged + so_far.rejected));
   }
 
-  void starts_writing() override {
-    bar_.clear();
-    // Keys land all over their indexes, so a cache that holds those saves most of the reads.
-    context_.database().write(
-        [](SqlConnection& sql) { sql.execute("PRAGMA cache_size = -81920", {}); });
-  }
+  void starts_writing() override { bar_.clear(); }
 
   [[nodiscard]] int exit_code() const { return errors_.exit_code(); }
 

@@ -95,6 +95,7 @@ int run(Context& context) {
     gateway_options.access_log = &access_log.emplace(*path);
 
   context.database().set_patience_ms(kPatienceMs);
+  context.database().tune_for_serving();
   Service service(context.store(), system_clock(), service_settings);
   open_store(service, context.database());
   VisitBuffer visits(service.store());

@@ -73,7 +73,10 @@ class Bench:
         return median(sample[figure] for sample in self.samples[name])
 
     def report(self, name, baseline=None):
-        ratio = f"{self.median(name) / self.median(baseline):.2f} x {baseline}" if baseline else ""
+        ratios = [ours["rate"] / theirs["rate"]
+                  for ours, theirs in zip(self.samples[name], self.samples[baseline])]
+        ratio = (f"{median(ratios):.2f} x {baseline} ({min(ratios):.2f} to {max(ratios):.2f})"
+                 if ratios else "")
         errors = sum(sample["errors"] for sample in self.samples[name])
         peak_mb = max(sample["memory"] for sample in self.samples[name])
         print(f"{name:34} {self.median(name):8,.0f}/s  p95 {self.median(name, 'p95'):5.1f} ms  "

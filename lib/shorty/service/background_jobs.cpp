@@ -1,5 +1,7 @@
 #include "shorty/service/background_jobs.h"
 
+#include <unistd.h>
+
 #include <condition_variable>
 #include <thread>
 
@@ -34,6 +36,11 @@ class BackgroundJobs::Job {
 
  private:
   void run() {
+#ifdef __linux__
+    // Here this is the thread's own priority. On a saturated core it gets a third, not a half, so
+    // that a round of redirects is seldom interrupted twice.
+    [[maybe_unused]] const int niceness = nice(3);
+#endif
     std::string last_failure;
     std::unique_lock lock(mutex_);
     while (!wake_.wait_for(lock, kTick, [&] { return stopping_; })) {

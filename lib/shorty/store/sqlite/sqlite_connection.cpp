@@ -12,10 +12,6 @@
 namespace shorty {
 namespace {
 
-// In pages of 4 KiB. Past the second, the writer briefly waits for readers so that the log
-// restarts.
-constexpr int kCheckpointPages = 4000;
-constexpr int kRestartPages = 3 * kCheckpointPages;
 constexpr std::int64_t kCheckpointPatienceMs = 50;
 
 class Row final : public SqlRow {
@@ -175,7 +171,8 @@ void SqliteConnection::in_write_transaction(const std::function<void()>& work) {
   }
 }
 
-void SqliteConnection::use_write_ahead_log() {
+void SqliteConnection::use_write_ahead_log(int checkpoint_pages) {
+  checkpoint_pages_ = checkpoint_pages;
   // This pragma fails without calling the busy handler when two processes run it together.
   int status = SQLITE_OK;
   int attempt = 0;
@@ -183,7 +180,7 @@ void SqliteConnection::use_write_ahead_log() {
     status = sqlite3_exec(handle_.get(), "PRAGMA journal_mode = WAL", nullptr, nullptr, nullptr);
   } while (status == SQLITE_BUSY && keep_waiting(attempt++));
   check(status);
-  run_script(fmt::format("PRAGMA journal_size_limit = {}", kRestartPages * 4096));
+  run_script(fmt::format("PRAGMA journal_size_limit = {}", restart_pages() * 4096));
   sqlite3_wal_hook(
       handle_.get(),
       [](void* self, sqlite3* /*handle*/, const char* /*name*/, int log_pages) {
@@ -194,16 +191,16 @@ void SqliteConnection::use_write_ahead_log() {
 }
 
 void SqliteConnection::checkpoint_if_due(int log_pages) {
-  if (log_pages < kCheckpointPages) return;
+  if (log_pages < checkpoint_pages_) return;
   // The commit stands whatever happens here, and the next one tries again.
   checkpointing_ = true;
   sqlite3_wal_checkpoint_v2(handle_.get(), nullptr, SQLITE_CHECKPOINT_PASSIVE, nullptr, nullptr);
-  if (log_pages >= std::max(kRestartPages, next_restart_pages_)) {
+  if (log_pages >= std::max(restart_pages(), next_restart_pages_)) {
     const int status = sqlite3_wal_checkpoint_v2(handle_.get(), nullptr, SQLITE_CHECKPOINT_RESTART,
                                                  nullptr, nullptr);
     // A long reader, such as a backup, must not slow every commit.
-    next_restart_pages_ = status == SQLITE_OK ? 0 : log_pages + kCheckpointPages;
-  } else if (log_pages < kRestartPages) {
+    next_restart_pages_ = status == SQLITE_OK ? 0 : log_pages + checkpoint_pages_;
+  } else if (log_pages < restart_pages()) {
     next_restart_pages_ = 0;
   }
   checkpointing_ = false;

@@ -46,8 +46,9 @@ class SqliteConnection final : public SqlConnection {
   void in_write_transaction(const std::function<void()>& work);
   [[nodiscard]] bool is_in_transaction() const;
 
-  /// Switches the file to write-ahead logging, and keeps the log from growing without bound.
-  void use_write_ahead_log();
+  /// Switches the file to write-ahead logging, and moves the log into the file whenever it has
+  /// that many pages.
+  void use_write_ahead_log(int checkpoint_pages);
 
   /// Whether closing may move a leftover write-ahead log into the file.
   void set_checkpoint_on_close(bool enabled);
@@ -65,11 +66,14 @@ class SqliteConnection final : public SqlConnection {
   void check(int status) const;
   bool keep_waiting(int attempt);
   void checkpoint_if_due(int log_pages);
+  /// Past this size, the writer briefly waits for readers so that the log can start over.
+  [[nodiscard]] int restart_pages() const { return 3 * checkpoint_pages_; }
 
   const std::string path_;
   const Mode mode_;
   LockPatience& patience_;
   std::int64_t waiting_since_ms_ = 0;
+  int checkpoint_pages_ = 0;
   bool checkpointing_ = false;
   int next_restart_pages_ = 0;
   std::unique_ptr<sqlite3, int (*)(sqlite3*)> handle_;

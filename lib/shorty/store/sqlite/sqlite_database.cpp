@@ -94,8 +94,11 @@ SqliteConnection& SqliteDatabase::writer() {
   // Debian turns on, costs writes.
   connection->run_script(
       "PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA temp_store = MEMORY; "
-      "PRAGMA secure_delete = FAST; PRAGMA cache_size = -24576");
-  connection->use_write_ahead_log();
+      "PRAGMA secure_delete = FAST");
+  // Each bulk commit rewrites much of the indexes, whose keys are random. A cache that holds them
+  // saves reads, and a long log lets several commits share the copying of each page.
+  connection->run_script(serving_ ? "PRAGMA cache_size = -16384" : "PRAGMA cache_size = -81920");
+  connection->use_write_ahead_log(serving_ ? 4000 : 50'000);
   if (version < current_schema_version()) migrate(*connection, patience_.clock.now());
   writer_ = std::move(connection);
   return *writer_;

@@ -21,6 +21,10 @@ class SqliteDatabase final : public SqlDatabase {
   /// How long a write waits for another process's; a minute at first. Waits under way obey it too.
   void set_patience_ms(std::int64_t limit_ms) { patience_.limit_ms = limit_ms; }
 
+  /// Trades the speed of bulk writes for short pauses, a small log and little memory. Call it
+  /// before the first write.
+  void tune_for_serving() { serving_ = true; }
+
   [[nodiscard]] const std::string& path() const { return path_; }
 
  private:
@@ -34,6 +38,7 @@ class SqliteDatabase final : public SqlDatabase {
 
   const std::string path_;
   LockPatience patience_;
+  bool serving_ = false;
   std::mutex readers_mutex_;
   std::vector<Connection> idle_readers_;
   Connection writer_;
