@@ -35,7 +35,10 @@ class Reporter final : public ImportListener {
     bar_.show(share, fmt::format("{} rows", so_far.imported + so_far.unchanged + so_far.rejected));
   }
 
-  void starts_writing() override { bar_.clear(); }
+  void starts_writing() override {
+    bar_.clear();
+    context_.database().keep_log_short();
+  }
 
   [[nodiscard]] int exit_code() const { return errors_.exit_code(); }
 

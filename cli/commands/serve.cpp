@@ -95,7 +95,8 @@ int run(Context& context) {
     gateway_options.access_log = &access_log.emplace(*path);
 
   context.database().set_patience_ms(kPatienceMs);
-  context.database().tune_for_serving();
+  context.database().keep_cache_small();
+  context.database().keep_log_short();
   Service service(context.store(), system_clock(), service_settings);
   open_store(service, context.database());
   VisitBuffer visits(service.store());

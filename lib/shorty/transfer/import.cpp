@@ -41,11 +41,9 @@ class Pace {
  public:
   [[nodiscard]] std::int64_t work_ms() const { return work_ms_; }
 
-  /// The quicker of two commits counts, since a slow one had a checkpoint, which holds nobody up.
+  /// About half of the time after the work is a checkpoint, which holds nobody up.
   void learn(std::int64_t worked_ms, std::int64_t after_ms) {
-    const std::int64_t commit_ms = std::min(after_ms, last_after_ms_);
-    last_after_ms_ = after_ms;
-    const std::int64_t fitting = kHoldMs * (worked_ms + 1) / (worked_ms + 1 + commit_ms);
+    const std::int64_t fitting = kHoldMs * (worked_ms + 1) / (worked_ms + 1 + after_ms / 2);
     work_ms_ = std::max(std::min(fitting, 2 * work_ms_), kHoldMs / 20);
   }
 
@@ -53,9 +51,8 @@ class Pace {
   static constexpr std::int64_t kGapMs = 12;
 
  private:
-  static constexpr std::int64_t kHoldMs = 400;
+  static constexpr std::int64_t kHoldMs = 450;
   std::int64_t work_ms_ = kHoldMs / 2;
-  std::int64_t last_after_ms_ = INT64_MAX;
 };
 
 class Import {

@@ -97,8 +97,8 @@ SqliteConnection& SqliteDatabase::writer() {
       "PRAGMA secure_delete = FAST");
   // Each bulk commit rewrites much of the indexes, whose keys are random. A cache that holds them
   // saves reads, and a long log lets several commits share the copying of each page.
-  connection->run_script(serving_ ? "PRAGMA cache_size = -16384" : "PRAGMA cache_size = -81920");
-  connection->use_write_ahead_log(serving_ ? 4000 : 50'000);
+  connection->run_script(fmt::format("PRAGMA cache_size = -{}", cache_kib_));
+  connection->use_write_ahead_log(checkpoint_pages_);
   if (version < current_schema_version()) migrate(*connection, patience_.clock.now());
   writer_ = std::move(connection);
   return *writer_;

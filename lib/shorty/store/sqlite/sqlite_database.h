@@ -21,9 +21,11 @@ class SqliteDatabase final : public SqlDatabase {
   /// How long a write waits for another process's; a minute at first. Waits under way obey it too.
   void set_patience_ms(std::int64_t limit_ms) { patience_.limit_ms = limit_ms; }
 
-  /// Trades the speed of bulk writes for short pauses, a small log and little memory. Call it
-  /// before the first write.
-  void tune_for_serving() { serving_ = true; }
+  /// These two apply if called before the first write. By default the cache of written pages is
+  /// large and the log is long, which is fastest in bulk. With a short log, no commit has much to
+  /// copy into the file, a server's on the same file included.
+  void keep_cache_small() { cache_kib_ = 16'384; }
+  void keep_log_short() { checkpoint_pages_ = 4000; }
 
   [[nodiscard]] const std::string& path() const { return path_; }
 
@@ -38,7 +40,8 @@ class SqliteDatabase final : public SqlDatabase {
 
   const std::string path_;
   LockPatience patience_;
-  bool serving_ = false;
+  int cache_kib_ = 81'920;
+  int checkpoint_pages_ = 50'000;
   std::mutex readers_mutex_;
   std::vector<Connection> idle_readers_;
   Connection writer_;
