@@ -8,7 +8,7 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 PATH="$PATH:/usr/sbin:$root/build/tools/usr/bin:$root/build/tools/usr/sbin"
 
 build_packages=(
-  g++ cmake ninja-build pkg-config lowdown
+  g++ cmake make ninja-build pkg-config lowdown
   libasio-dev libcli11-dev libcpp-httplib-dev libfmt-dev libicu-dev libpng-dev libqrencode-dev
   libspdlog-dev libsqlite3-dev libssl-dev libtomlplusplus-dev nlohmann-json3-dev
 )
