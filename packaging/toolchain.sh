@@ -11,6 +11,7 @@ build_packages=(
   g++ cmake make ninja-build pkg-config lowdown
   libasio-dev libcli11-dev libcpp-httplib-dev libfmt-dev libicu-dev libpng-dev libqrencode-dev
   libspdlog-dev libsqlite3-dev libssl-dev libtomlplusplus-dev nlohmann-json3-dev
+  libhiredis-dev libpq-dev
 )
 
 apt_as_root() {

@@ -38,7 +38,7 @@ if(SHORTY_FUZZ)
   endforeach()
 endif()
 
-foreach(folder browser bench)
+foreach(folder browser bench cluster)
   if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt")
     add_subdirectory(${folder})
   endif()
