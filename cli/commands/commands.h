@@ -4,6 +4,7 @@
 
 namespace shorty::cli {
 
+Command completion_command();
 Command create_command();
 Command resolve_command();
 Command list_command();

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include <cerrno>
+#include <tuple>
 
 #include "shorty/base/escape.h"
 #include "shorty/store/sqlite/sqlite_connection.h"
@@ -19,12 +20,35 @@ constexpr off_t kSmallestDatabaseBytes = 512;
 [[noreturn]] void fail_on(std::string_view action, const std::string& path) {
   const int cause = errno;
   fail(ErrorCode::unavailable, "cannot {} the database {}: {}", action, quote(path),
-       cause == ENOSPC ? "the disk is full" : system_message(cause));
+       cause == ENOSPC   ? "the disk is full"
+       : cause == EACCES ? system_message(cause) + "; run as its owner, or name another with --db"
+                         : system_message(cause));
 }
 
 std::string folder_of(const std::string& path) {
   const std::size_t slash = path.rfind('/');
   return slash == std::string::npos ? "." : path.substr(0, slash + 1);
+}
+
+/// What root makes in a service's folder must stay usable by that service. SQLite then gives the
+/// log and its index to the database's owner.
+void give_to_owner_of_folder(int descriptor, const std::string& path) {
+  struct stat folder {};
+  if (geteuid() != 0 || stat(folder_of(path).c_str(), &folder) != 0 || folder.st_uid == 0) return;
+  // Some file systems have no owners to change.
+  std::ignore = fchown(descriptor, folder.st_uid, folder.st_gid);
+}
+
+void make_folder(const std::string& folder, const std::string& database_path) {
+  if (access(folder.c_str(), F_OK) == 0) return;
+  if (mkdir(folder.c_str(), S_IRWXU) != 0) {
+    if (errno == EEXIST) return;
+    fail_on("make a folder for", database_path);
+  }
+  const int descriptor = open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
+  if (descriptor < 0) fail_on("make a folder for", database_path);
+  give_to_owner_of_folder(descriptor, folder);
+  close(descriptor);
 }
 
 }  // namespace
@@ -59,17 +83,15 @@ bool is_disk_full(const std::string& path) {
 bool create_database_file(const std::string& path) {
   for (std::size_t slash = path.find('/', 1); slash != std::string::npos;
        slash = path.find('/', slash + 1)) {
-    const std::string folder = path.substr(0, slash);
-    if (access(folder.c_str(), F_OK) != 0 && mkdir(folder.c_str(), S_IRWXU) != 0 &&
-        errno != EEXIST) {
-      fail_on("make a folder for", path);
-    }
+    make_folder(path.substr(0, slash), path);
   }
   const int descriptor =
       open(path.c_str(), O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, S_IRUSR | S_IWUSR);
   if (descriptor < 0 && errno != EEXIST) fail_on("create", path);
-  if (descriptor >= 0) close(descriptor);
-  return descriptor >= 0;
+  if (descriptor < 0) return false;
+  give_to_owner_of_folder(descriptor, path);
+  close(descriptor);
+  return true;
 }
 
 }  // namespace shorty

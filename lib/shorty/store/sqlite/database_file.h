@@ -20,7 +20,8 @@ DatabaseFile inspect_database_file(const std::string& path);
 /// Whether the disk has no room even for the index that readers of `path` share.
 bool is_disk_full(const std::string& path);
 
-/// Makes an empty file, and its folders, for their owner alone. False if it exists already.
+/// Makes an empty file, and its folders, for their owner alone. If root makes them, that is the
+/// owner of the folder around them. False if the file exists already.
 bool create_database_file(const std::string& path);
 
 }  // namespace shorty
