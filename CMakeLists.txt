@@ -4,6 +4,8 @@ project(shorty VERSION 0.1.0 DESCRIPTION "A URL shortener and unique-ID tool" LA
 option(SHORTY_TESTS "Build the tests" OFF)
 option(SHORTY_WERROR "Treat compiler warnings as errors" OFF)
 option(SHORTY_FUZZ "Build the fuzz targets; needs Clang and SHORTY_TESTS" OFF)
+option(SHORTY_POSTGRESQL "Work with PostgreSQL, if libpq is found" ON)
+option(SHORTY_REDIS "Work with Redis, if hiredis is found" ON)
 set(SHORTY_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
@@ -52,6 +54,13 @@ find_package(httplib QUIET)
 if(NOT httplib_FOUND)
   pkg_check_modules(httplib REQUIRED IMPORTED_TARGET cpp-httplib)
   add_library(httplib::httplib ALIAS PkgConfig::httplib)
+endif()
+
+if(SHORTY_POSTGRESQL)
+  pkg_check_modules(libpq IMPORTED_TARGET libpq>=14)
+endif()
+if(SHORTY_REDIS)
+  pkg_check_modules(hiredis IMPORTED_TARGET hiredis>=0.14)
 endif()
 
 add_subdirectory(lib)

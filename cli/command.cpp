@@ -12,7 +12,7 @@ const std::vector<Command>& all_commands() {
       edit_command(),   delete_command(),    stats_command(),        qr_command(),
       gen_id_command(), decode_id_command(), accept_clock_command(), serve_command(),
       user_command(),   token_command(),     import_command(),       export_command(),
-      backup_command(), check_command(),     completion_command()};
+      backup_command(), check_command(),     copy_command(),         completion_command()};
   return commands;
 }
 

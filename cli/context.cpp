@@ -7,30 +7,11 @@
 #include "shorty/ids/snowflake.h"
 #include "shorty/service/service.h"
 #include "shorty/service/session.h"
-#include "shorty/store/sql_store.h"
-#include "shorty/store/sqlite/sqlite_database.h"
 
 namespace shorty::cli {
-namespace {
-
-std::string database_path(const Settings& settings) {
-  // The text is not repeated, since a URL may hold a password.
-  if (contains(settings.text("db").value_or(""), "://")) {
-    fail(ErrorCode::invalid, "{} is a URL, but this version stores links only in SQLite files",
-         settings.origin("db"));
-  }
-  if (const auto path = settings.path("db")) return *path;
-  const auto folder = xdg_folder("XDG_DATA_HOME", ".local/share");
-  if (!folder)
-    fail(ErrorCode::invalid, "there is no home folder for the database; name one with --db");
-  return *folder + "/shorty/shorty.db";
-}
-
-}  // namespace
 
 struct Context::Parts {
-  std::optional<SqliteDatabase> database;
-  std::optional<SqlStore> store;
+  std::optional<Storage> storage;
   std::optional<Service> service;
   std::optional<ApiClient> client;
   std::unique_ptr<Operations> operations;
@@ -74,23 +55,19 @@ Operations& Context::operations() {
   return *parts_->operations;
 }
 
-Service& Context::service() {
+Storage& Context::storage(Workload workload) {
   if (is_remote()) {
     fail(ErrorCode::invalid, "this command works on a database, but {} names a server; use --db",
          settings_.origin("server"));
   }
-  if (!parts_->service) parts_->service.emplace(store(), system_clock(), service_settings());
+  if (!parts_->storage) parts_->storage.emplace(settings_, workload);
+  return *parts_->storage;
+}
+
+Service& Context::service(Workload workload) {
+  if (!parts_->service)
+    parts_->service.emplace(storage(workload).store(), system_clock(), service_settings());
   return *parts_->service;
-}
-
-SqliteDatabase& Context::database() {
-  if (!parts_->database) parts_->database.emplace(database_path(settings_), system_clock());
-  return *parts_->database;
-}
-
-Store& Context::store() {
-  if (!parts_->store) parts_->store.emplace(database());
-  return *parts_->store;
 }
 
 ServiceSettings Context::service_settings() const {

@@ -6,12 +6,11 @@
 #include "cli/command.h"
 #include "cli/output.h"
 #include "cli/settings.h"
+#include "cli/storage.h"
 
 namespace shorty {
 class Operations;
 class Service;
-class SqliteDatabase;
-class Store;
 struct ServiceSettings;
 }  // namespace shorty
 
@@ -35,12 +34,10 @@ class Context {
   /// On the server or on the database, as the settings say.
   Operations& operations();
 
-  /// For commands that work only on a database. Throws Error(invalid) if a server is chosen.
-  Service& service();
-
-  /// These three ignore the `server` setting.
-  SqliteDatabase& database();
-  Store& store();
+  /// These two are for commands that work only on a database, and throw Error(invalid) if a server
+  /// is chosen. The first call decides the workload.
+  Storage& storage(Workload workload = Workload::command);
+  Service& service(Workload workload = Workload::command);
   [[nodiscard]] ServiceSettings service_settings() const;
 
  private:

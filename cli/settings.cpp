@@ -34,7 +34,7 @@ std::string variable_of(std::string_view setting) {
 
 const std::vector<Option>& setting_options(SettingScope scope) {
   static const std::vector<Option> global{
-      {"db", "FILE", "The SQLite database (~/.local/share/shorty/shorty.db)"},
+      {"db", "FILE", "A SQLite file (~/.local/share/shorty/shorty.db), or a postgresql:// URL"},
       {"base-url", "URL", "The prefix of short URLs (what serve last used)"},
       {"server", "URL", "Work through this server instead of a database"},
       {"token", "TOKEN", "The token for --server; SHORTY_TOKEN keeps it out of ps"},
@@ -62,6 +62,11 @@ const std::vector<Option>& setting_options(SettingScope scope) {
       {"access-log", "FILE", "Append a JSON line for each request; SIGHUP reopens it"},
       {"cache-mb", "N", "Memory for cached links (32)"},
       {"range-size", "N", "Counter values to reserve at a time (1000)"},
+      {"role", "ROLE", "all (default), redirect for short links only, or create for all else"},
+      {"drain", "DURATION", "Fail /readyz this long before stopping (3s on PostgreSQL, else 0)"},
+      {"read-db", "URL", "Look links up on this PostgreSQL replica", true},
+      {"redis", "URL", "Share a cache in this Redis: redis:// or redis+sentinel://"},
+      {"counter", "WHERE", "Take ranges of keys from db (default) or redis"},
   };
   if (scope == SettingScope::global) return global;
   return scope == SettingScope::generator ? generator : server;

@@ -1,6 +1,7 @@
 # One library for each folder, so that a dependency that points upward fails to link.
 function(shorty_library folder)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS shorty/${folder}/*.cpp)
+  list(FILTER sources EXCLUDE REGEX "/store/(postgres|redis)/[^/]+$")
   add_library(shorty_${folder} STATIC ${sources})
   target_include_directories(shorty_${folder} PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
   target_link_libraries(shorty_${folder} ${ARGN})
@@ -18,6 +19,21 @@ shorty_library(qr PUBLIC shorty_base PRIVATE PkgConfig::qrencode PNG::PNG)
 shorty_library(web PUBLIC shorty_base)
 shorty_library(http PUBLIC shorty_service PRIVATE shorty_web shorty_qr httplib::httplib OpenSSL::SSL)
 target_include_directories(shorty_http SYSTEM PRIVATE "${ASIO_INCLUDE_DIR}")
+
+# A store whose library is missing is replaced by an error from store/left_out.cpp.
+function(shorty_optional_store folder switch package)
+  if(${switch} AND TARGET PkgConfig::${package})
+    file(GLOB sources CONFIGURE_DEPENDS shorty/store/${folder}/*.cpp)
+    add_library(shorty_${folder} OBJECT ${sources})
+    target_link_libraries(shorty_${folder} PRIVATE shorty_service PkgConfig::${package})
+    target_sources(shorty_store PRIVATE $<TARGET_OBJECTS:shorty_${folder}>)
+    target_link_libraries(shorty_store PRIVATE $<LINK_ONLY:PkgConfig::${package}>)
+    set_property(SOURCE shorty/store/left_out.cpp APPEND PROPERTY COMPILE_DEFINITIONS ${switch})
+  endif()
+endfunction()
+
+shorty_optional_store(postgres SHORTY_POSTGRESQL libpq)
+shorty_optional_store(redis SHORTY_REDIS hiredis)
 
 set(web "${CMAKE_CURRENT_SOURCE_DIR}/shorty/web")
 set(embedded "${CMAKE_CURRENT_BINARY_DIR}/assets.cpp")

@@ -33,10 +33,14 @@ void remove_if_stopped(const std::string& path) {
 }
 
 int run(Context& context) {
-  context.service();  // Refuses a server.
+  const SqliteDatabase* database = context.storage().sqlite();
+  if (database == nullptr) {
+    fail(ErrorCode::invalid,
+         "backup copies SQLite files; for PostgreSQL, run 'pg_dump --format=custom --schema=shorty "
+         "--file=FILE URL'");
+  }
   const std::string& file = context.arguments().operand();
-  const BackupSummary summary =
-      back_up(context.database().path(), file, system_clock(), remove_if_stopped);
+  const BackupSummary summary = back_up(database->path(), file, system_clock(), remove_if_stopped);
   if (context.json()) {
     context.output().line(JsonWriter()
                               .string("file", file)

@@ -4,13 +4,16 @@
 #include "cli/context.h"
 #include "shorty/base/escape.h"
 #include "shorty/base/json_writer.h"
+#include "shorty/store/postgres/postgres.h"
 
 namespace shorty::cli {
 namespace {
 
 int run(Context& context) {
-  context.service();  // Refuses a server.
-  const CheckReport report = check_database(context.database(), system_clock());
+  SqliteDatabase* file = context.storage().sqlite();
+  PostgresDatabase* server = context.storage().postgres();
+  const CheckReport report =
+      file != nullptr ? check_database(*file, system_clock()) : server->check();
   const bool sound = report.problems.empty();
   if (context.json()) {
     context.output().line(JsonWriter()
@@ -25,7 +28,7 @@ int run(Context& context) {
   }
   if (!sound) {
     fail(ErrorCode::unavailable, "the database {} is damaged; restore a backup",
-         quote(context.database().path()));
+         quote(file != nullptr ? file->path() : server->name()));
   }
   return 0;
 }

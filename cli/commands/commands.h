@@ -23,5 +23,6 @@ Command import_command();
 Command export_command();
 Command backup_command();
 Command check_command();
+Command copy_command();
 
 }  // namespace shorty::cli

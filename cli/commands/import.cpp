@@ -12,14 +12,13 @@
 #include "shorty/base/text.h"
 #include "shorty/store/sql_store.h"
 #include "shorty/store/sqlite/scratch_database.h"
-#include "shorty/store/sqlite/sqlite_database.h"
 
 namespace shorty::cli {
 namespace {
 
 class Reporter final : public ImportListener {
  public:
-  explicit Reporter(Context& context) : context_(context), errors_(context, Gaps::dropped) {}
+  explicit Reporter(Context& context) : errors_(context, Gaps::dropped) {}
 
   void rejected(std::int64_t line, const Error& error) override {
     bar_.clear();
@@ -35,15 +34,11 @@ class Reporter final : public ImportListener {
     bar_.show(share, fmt::format("{} rows", so_far.imported + so_far.unchanged + so_far.rejected));
   }
 
-  void starts_writing() override {
-    bar_.clear();
-    context_.database().keep_log_short();
-  }
+  void starts_writing() override { bar_.clear(); }
 
   [[nodiscard]] int exit_code() const { return errors_.exit_code(); }
 
  private:
-  Context& context_;
   InputErrors errors_;
   ProgressBar bar_;
 };
@@ -90,7 +85,7 @@ ImportOptions read_options(const Arguments& arguments) {
 
 int run(Context& context) {
   const ImportOptions options = read_options(context.arguments());
-  Service& service = context.service();
+  Service& service = context.service(Workload::import);
   const FileSource source(context.arguments().operand());
   ScratchDatabase scratch_database(service.clock());
   SqlStore scratch(scratch_database);

@@ -3,6 +3,7 @@
 
 #include <csignal>
 
+#include "cli/cluster_parts.h"
 #include "cli/commands/commands.h"
 #include "cli/context.h"
 #include "shorty/base/escape.h"
@@ -22,6 +23,17 @@ namespace {
 constexpr std::int64_t kPatienceMs = 10 * kSecondMs;
 constexpr std::int64_t kStoppingPatienceMs = 500;
 
+// Time for a load balancer that checks every second to fail a node twice.
+constexpr std::int64_t kClusterDrainMs = 3 * kSecondMs;
+
+std::optional<std::int64_t> duration_ms(const Settings& settings, std::string_view name) {
+  const auto text = settings.text(name);
+  if (!text) return std::nullopt;
+  if (const auto duration = parse_duration(is_digits(*text) ? *text + 's' : *text)) return duration;
+  fail(ErrorCode::invalid, "{} must be a duration such as 90s or 5m, not {}", settings.origin(name),
+       quote(*text));
+}
+
 GatewaySettings gateway_settings(const Settings& settings) {
   GatewaySettings result;
   result.gate.mode =
@@ -30,14 +42,9 @@ GatewaySettings gateway_settings(const Settings& settings) {
       settings.integer("rate-limit", 0, 1'000'000'000).value_or(result.gate.calls_per_minute);
   for (const std::string& cidr : settings.list("trusted-proxy"))
     result.gate.trusted_proxies.emplace_back(cidr);
-  if (const auto text = settings.text("cdn-ttl")) {
-    const auto ttl_ms = parse_duration(is_digits(*text) ? *text + 's' : *text);
-    if (!ttl_ms) {
-      fail(ErrorCode::invalid, "{} must be a duration such as 90s or 5m, not {}",
-           settings.origin("cdn-ttl"), quote(*text));
-    }
-    result.cdn_ttl_ms = *ttl_ms;
-  }
+  result.cdn_ttl_ms = duration_ms(settings, "cdn-ttl").value_or(0);
+  result.role =
+      static_cast<NodeRole>(settings.choice("role", {"all", "redirect", "create"}).value_or(0));
   return result;
 }
 
@@ -58,8 +65,9 @@ void or_warn(std::string_view consequence, const std::function<void()>& task) {
 }
 
 /// A database that can be read is enough to redirect, so only one that cannot stops the start.
-void open_store(Service& service, const SqliteDatabase& database) {
-  if (!inspect_database_file(database.path()).has_content) return service.remember_base_url();
+void open_store(Service& service, const SqliteDatabase* file) {
+  if (file != nullptr && !inspect_database_file(file->path()).has_content)
+    return service.remember_base_url();
   service.store().read([](Tables& tables) { tables.ids.state(); });
   or_warn("only redirects will work", [&] { service.remember_base_url(); });
 }
@@ -83,6 +91,7 @@ int run(Context& context) {
   const auto threads = static_cast<int>(settings.integer("threads", 1, 256).value_or(0));
   GatewaySettings gateway_options = gateway_settings(settings);
   const std::unique_ptr<TlsIdentity> tls = tls_identity(settings);
+  const std::optional<std::int64_t> drain_ms = duration_ms(settings, "drain");
   const std::string_view scheme = tls ? "https" : "http";
 
   Server server(settings.text("listen").value_or("127.0.0.1:8080"));
@@ -94,13 +103,16 @@ int run(Context& context) {
   if (const auto path = settings.path("access-log"))
     gateway_options.access_log = &access_log.emplace(*path);
 
-  context.database().set_patience_ms(kPatienceMs);
-  context.database().keep_cache_small();
-  context.database().keep_log_short();
-  Service service(context.store(), system_clock(), service_settings);
-  open_store(service, context.database());
+  Storage storage(settings, Workload::server);
+  SqliteDatabase* const file = storage.sqlite();
+  if (file != nullptr) file->set_patience_ms(kPatienceMs);
+  const ClusterParts cluster(settings, storage);
+  service_settings.ids.range_service = cluster.range_service();
+  gateway_options.copies = cluster.copies();
+  Service service(storage.store(), system_clock(), service_settings);
+  open_store(service, file);
   VisitBuffer visits(service.store());
-  const BackgroundJobs jobs(service, visits);
+  const BackgroundJobs jobs(service, visits, serves(gateway_options.role, NodeRole::create));
   Gateway gateway(service, visits, gateway_options);
   log(LogLevel::info, gateway.gate().describe_mode());
 
@@ -114,9 +126,13 @@ int run(Context& context) {
     if (access_log) or_warn("keeping the old access log", [&] { access_log->reopen(); });
     log(LogLevel::info, "reloaded");
   };
-  events.on_stop = [&] {
+  events.on_drain = [&] {
     log(LogLevel::info, "stopping");
-    context.database().set_patience_ms(kStoppingPatienceMs);
+    gateway.start_draining();
+    return drain_ms.value_or(file != nullptr ? 0 : kClusterDrainMs);
+  };
+  events.on_stop = [&] {
+    if (file != nullptr) file->set_patience_ms(kStoppingPatienceMs);
     exit_within_two_seconds();
   };
   server.run(gateway, tls.get(), threads, events);

@@ -59,6 +59,7 @@ class Shorty:
         self.env = {"HOME": str(self.home), "PATH": os.environ["PATH"], "TZ": "UTC",
                     "USER": "tester", "TSAN_OPTIONS": TSAN_OPTIONS, **env}
         self.servers = []
+        self.tokens = {}
 
     def start(self, *args, env=None, **options):
         return subprocess.Popen([BINARY, *map(os.fspath, args)], cwd=self.home,
@@ -161,6 +162,7 @@ class Server:
     """`shorty serve` on a free port."""
 
     def __init__(self, shorty, *args, listen="127.0.0.1:0", **options):
+        self.usual_token = None
         self.log_path = shorty.home / f"serve-{len(shorty.servers)}.log"
         with self.log_path.open("wb") as log:
             self.process = shorty.start("serve", "--listen", listen, *args, stderr=log, **options)
@@ -180,6 +182,7 @@ class Server:
         return socket.create_connection(("127.0.0.1", self.port), timeout=PATIENCE_S)
 
     def request(self, method, path, body=None, headers=None, token=None):
+        token = token or self.usual_token
         headers = {**(headers or {}), **({"Authorization": f"Bearer {token}"} if token else {})}
         return request(self.port, method, path, body, headers)
 
@@ -208,6 +211,8 @@ def read_to_end(connection):
 
 
 def query(database, sql):
+    if hasattr(database, "query"):
+        return database.query(sql)
     with closing(sqlite3.connect(database, timeout=PATIENCE_S, isolation_level=None)) as connection:
         return connection.execute(sql).fetchall()
 

@@ -12,6 +12,18 @@ bool rearranges_text(char32_t c) {
   return (c >= 0x2028 && c <= 0x202E) || (c >= 0x2066 && c <= 0x2069);
 }
 
+/// A misplaced database URL would otherwise be repeated in an error.
+std::string_view before_password(std::string_view text) {
+  for (const std::string_view scheme :
+       {"postgresql://", "postgres://", "redis://", "rediss://", "redis+sentinel://"}) {
+    const std::size_t at = text.find(scheme);
+    if (at != std::string_view::npos && (contains(text, '@') || contains(text, "password="))) {
+      return text.substr(0, at + scheme.size());
+    }
+  }
+  return text;
+}
+
 }  // namespace
 
 std::string escape_controls(std::string_view text) {
@@ -45,10 +57,11 @@ std::string escape_controls(std::string_view text) {
 
 std::string quote(std::string_view text) {
   constexpr int kMaxCharacters = 110;
-  std::string_view rest = text;
+  std::string_view shown = before_password(text);
+  std::string_view rest = shown;
   for (int i = 0; i < kMaxCharacters && !rest.empty(); ++i) take_code_point(rest);
-  text.remove_suffix(rest.size());
-  return "'" + escape_controls(text) + (rest.empty() ? "'" : "...'");
+  shown.remove_suffix(rest.size());
+  return "'" + escape_controls(shown) + (shown.size() == text.size() ? "'" : "...'");
 }
 
 std::string escape_markup(std::string_view text) {

@@ -9,7 +9,8 @@ namespace shorty {
 /// overrides and invalid UTF-8 are written as `\t`, `\x1b` or `\u202e`.
 std::string escape_controls(std::string_view text);
 
-/// A user's value for a message: escaped, shortened, and in single quotes.
+/// A user's value for a message: escaped, shortened, and in single quotes. Of a database URL
+/// with a password, only the scheme shows.
 std::string quote(std::string_view text);
 
 /// Safe in HTML or XML, as text or as a quoted attribute.

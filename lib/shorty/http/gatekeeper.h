@@ -52,6 +52,7 @@ class Gatekeeper {
   [[nodiscard]] bool is_local(const Request& request) const;
   void refuse_credentials(const Request& request, Response& response);
 
+  const bool store_is_remote_;
   const BaseUrl base_url_;
   const GateSettings settings_;
   Authenticator authenticator_;

@@ -36,15 +36,21 @@ Gateway::Gateway(Service& service, VisitBuffer& visits, const GatewaySettings& s
     : clock_(service.clock()),
       access_log_(settings.access_log),
       gate_(service.store(), clock_, service.rules().base_url(), settings.gate),
-      redirector_(service, visits),
-      site_{service,  service.rules().base_url(), gate_, redirector_, visits,
-            metrics_, settings.cdn_ttl_ms},
+      redirector_(service, visits, settings.copies),
+      site_{service,  service.rules().base_url(), gate_,        redirector_, visits,
+            metrics_, settings.cdn_ttl_ms,        settings.role},
       link_metric_(metrics_.add_route(visit_route().pattern)),
       unknown_metric_(metrics_.add_route("unknown")),
       // Writers mostly wait for a shared commit, so more of them make larger groups.
-      workers_{WorkerPool(4, 2048), WorkerPool(8, 256), WorkerPool(64, 512), WorkerPool(1, 16)} {
+      workers_{WorkerPool(service.store().is_remote() ? 16 : 4, 2048), WorkerPool(8, 256),
+               WorkerPool(64, 512), WorkerPool(1, 16), WorkerPool(4, 64)} {
   for (const Route& route : all_routes())
     route_metrics_.push_back(metrics_.add_route(route.pattern));
+}
+
+Gateway::~Gateway() {
+  // In this order, since a lookup may pass its visit on to the writers.
+  for (WorkerPool& pool : workers_) pool.finish();
 }
 
 std::optional<Lane> Gateway::try_redirect(Job& job) {
@@ -56,8 +62,12 @@ std::optional<Lane> Gateway::try_redirect(Job& job) {
     return job.match.route != nullptr ? job.match.route->lane : Lane::loop;
   }
   job.match.route = &visit_route();
+  if (!serves(site_.role, NodeRole::redirect)) return Lane::loop;
   try {
-    const VisitOutcome outcome = redirector_.try_quickly(visit_of(request, job.path));
+    const Visit visit = visit_of(request, job.path);
+    const VisitOutcome outcome =
+        job.needs_fetch ? redirector_.try_fetching(visit) : redirector_.try_quickly(visit);
+    job.needs_fetch = outcome.kind == VisitOutcome::Kind::needs_fetch;
     if (outcome.kind == VisitOutcome::Kind::needs_commit) return Lane::write;
     if (outcome.kind != VisitOutcome::Kind::redirect) return Lane::lookup;
     const UnixMs now = clock_.now();
@@ -82,13 +92,27 @@ bool Gateway::handle(Exchange& exchange) {
     lane = job.match.route->lane;
     job.metric = route_metrics_[static_cast<std::size_t>(job.match.route - all_routes().data())];
   }
+  return dispatch(job, *lane);
+}
+
+bool Gateway::dispatch(const Job& job, Lane lane) {
   const auto task = [this, job] {
-    answer(job, clock_.steady_us() - job.started_us > kLongestQueueWaitUs);
-    job.exchange.finish();
+    if (work_on(job)) job.exchange.finish();
   };
-  if (lane != Lane::loop && workers_.at(static_cast<std::size_t>(*lane) - 1).submit(task))
+  if (lane != Lane::loop && workers_.at(static_cast<std::size_t>(lane) - 1).submit(task))
     return false;
   answer(job, lane != Lane::loop);
+  return true;
+}
+
+bool Gateway::work_on(Job job) {
+  const bool overloaded = clock_.steady_us() - job.started_us > kLongestQueueWaitUs;
+  if (job.needs_fetch && !overloaded) {
+    const std::optional<Lane> lane = try_redirect(job);
+    if (!lane) return true;
+    if (lane != Lane::lookup) return dispatch(job, *lane);
+  }
+  answer(job, overloaded);
   return true;
 }
 
@@ -108,6 +132,7 @@ void Gateway::respond(const Job& job, const std::optional<Parameters>& multipart
   const Request& request = job.exchange.request();
   const Route* route = job.match.route;
   if (route == nullptr) return send_no_route(request, job.match, response);
+  if (!serves(site_.role, route->role)) return send_problem(response, wrong_role(site_.role));
   Call call{site_, request, job.path, job.match.parameter, {}, {}};
   try {
     if (route->access == Access::caller) {

@@ -17,6 +17,8 @@ struct GatewaySettings {
   std::int64_t cdn_ttl_ms = 0;
   /// Null for none.
   AccessLog* access_log = nullptr;
+  NodeRole role = NodeRole::all;
+  LinkCopies copies;
 };
 
 /// Takes each request to its answer: it redirects at once where it can, and otherwise finds the
@@ -24,11 +26,15 @@ struct GatewaySettings {
 class Gateway final : public RequestHandler {
  public:
   Gateway(Service& service, VisitBuffer& visits, const GatewaySettings& settings);
+  ~Gateway() override;
 
   bool handle(Exchange& exchange) override;
   void refuse(const Refusal& refusal, const IpAddress& peer, std::string& output) override;
 
   Gatekeeper& gate() { return gate_; }
+
+  /// From now on /readyz fails, and all else works as before.
+  void start_draining() { site_.draining = true; }
 
  private:
   struct Job {
@@ -37,10 +43,15 @@ class Gateway final : public RequestHandler {
     std::int64_t started_us;
     RouteMatch match;
     std::size_t metric;
+    /// A visit whose link is not at hand.
+    bool needs_fetch = false;
   };
 
   /// Empty if the visit is answered.
   std::optional<Lane> try_redirect(Job& job);
+  /// These two return true if the request is answered already.
+  bool dispatch(const Job& job, Lane lane);
+  bool work_on(Job job);
   void answer(const Job& job, bool overloaded);
   void respond(const Job& job, const std::optional<Parameters>& multipart, Response& response);
   void send_failure(const Error& error, bool to_known_caller, Response& response);
@@ -56,8 +67,8 @@ class Gateway final : public RequestHandler {
   const std::size_t unknown_metric_;
   std::vector<std::size_t> route_metrics_;
   std::atomic<std::int64_t> last_failure_second_{-1};
-  /// By Lane, after `loop`. Last, so that they end before all that they use.
-  std::array<WorkerPool, 4> workers_;
+  /// By Lane, after `loop`.
+  std::array<WorkerPool, 5> workers_;
 };
 
 }  // namespace shorty

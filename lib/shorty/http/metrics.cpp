@@ -68,4 +68,13 @@ void write_metric(std::string& text, std::string_view name, std::string_view hel
   text += fmt::format("{} {}\n", name, value);
 }
 
+void write_metric(std::string& text, std::string_view name, std::string_view help,
+                  std::string_view label,
+                  std::initializer_list<std::pair<std::string_view, std::int64_t>> samples) {
+  describe(text, name, name.ends_with("_total") ? "counter" : "gauge", help);
+  for (const auto& [which, value] : samples) {
+    text += fmt::format("{}{{{}=\"{}\"}} {}\n", name, label, which, value);
+  }
+}
+
 }  // namespace shorty

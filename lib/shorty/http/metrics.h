@@ -39,4 +39,9 @@ class RequestMetrics {
 void write_metric(std::string& text, std::string_view name, std::string_view help,
                   std::int64_t value);
 
+/// The same, with a sample for each value of one label.
+void write_metric(std::string& text, std::string_view name, std::string_view help,
+                  std::string_view label,
+                  std::initializer_list<std::pair<std::string_view, std::int64_t>> samples);
+
 }  // namespace shorty

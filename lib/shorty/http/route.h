@@ -1,10 +1,12 @@
 #pragma once
 
+#include <atomic>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "shorty/base/json.h"
+#include "shorty/http/node_role.h"
 #include "shorty/http/replies.h"
 #include "shorty/service/session.h"
 
@@ -25,6 +27,9 @@ struct Site {
   RequestMetrics& metrics;
   /// How long a shared cache may keep a redirect; 0 for not at all.
   std::int64_t cdn_ttl_ms;
+  NodeRole role;
+  /// It has been told to stop, and serves on until the load balancer has noticed.
+  std::atomic<bool> draining{false};
 };
 
 /// One request, as its handler sees it.
@@ -62,6 +67,7 @@ enum class Lane {
   read,
   write,
   password,
+  health,
 };
 
 struct Route {
@@ -74,6 +80,8 @@ struct Route {
   /// An Error that it throws becomes a problem reply.
   void (*handler)(const Call& call, Response& response);
   bool takes_form = false;
+  /// The one role that serves it, or `all` for every node.
+  NodeRole role = NodeRole::create;
 };
 
 using Routes = std::vector<Route>;

@@ -111,16 +111,28 @@ class Server::Listener {
 
   void await_signal(const Events& events) {
     signals_->async_wait([this, &events](asio::error_code error, int number) {
-      if (error) return;
+      if (error || !acceptor_->is_open()) return;
       if (number == SIGHUP) {
         events.on_reload();
         return await_signal(events);
       }
-      events.on_stop();
-      accept_waiting();
-      acceptor_->close(error);
-      on_each_loop([](EventLoop& loop) { loop.drain(); });
+      if (stop_timer_) {
+        stop_timer_->cancel();
+        return;
+      }
+      stop_timer_.emplace(loops_.front()->context(), std::chrono::milliseconds(events.on_drain()));
+      stop_timer_->async_wait([this, &events](asio::error_code /*cut short*/) { stop(events); });
+      await_signal(events);
     });
+  }
+
+  void stop(const Events& events) {
+    events.on_stop();
+    accept_waiting();
+    asio::error_code ignored;
+    acceptor_->close(ignored);
+    signals_->cancel(ignored);
+    on_each_loop([](EventLoop& loop) { loop.drain(); });
   }
 
   /// Returns false if it ran out of descriptors or memory.
@@ -162,6 +174,7 @@ class Server::Listener {
   std::size_t next_loop_ = 0;
   std::optional<tcp::acceptor> acceptor_;
   std::optional<asio::steady_timer> pause_;
+  std::optional<asio::steady_timer> stop_timer_;
   std::optional<asio::signal_set> signals_;
 };
 

@@ -19,7 +19,9 @@ class Server {
     std::function<void()> on_ready;
     /// SIGHUP.
     std::function<void()> on_reload;
-    /// SIGTERM or SIGINT; requests in flight are about to be finished.
+    /// SIGTERM or SIGINT. Returns for how many milliseconds to serve on; a second signal ends them.
+    std::function<std::int64_t()> on_drain;
+    /// No more connections are accepted, and requests in flight are about to be finished.
     std::function<void()> on_stop;
   };
 

@@ -23,13 +23,16 @@ struct WorkerPool::State {
 WorkerPool::WorkerPool(std::size_t max_threads, std::size_t max_queued)
     : max_threads_(max_threads), max_queued_(max_queued), state_(std::make_unique<State>()) {}
 
-WorkerPool::~WorkerPool() {
+WorkerPool::~WorkerPool() { finish(); }
+
+void WorkerPool::finish() {
   {
     const std::scoped_lock lock(state_->mutex);
     state_->stopping = true;
   }
   state_->wake.notify_all();
   for (std::thread& thread : state_->threads) thread.join();
+  state_->threads.clear();
 }
 
 bool WorkerPool::submit(std::function<void()> task) {

@@ -16,6 +16,9 @@ class WorkerPool {
   /// False if the queue is full. The task must not throw.
   [[nodiscard]] bool submit(std::function<void()> task);
 
+  /// Runs what is queued, and ends the threads, as the destructor does. Submit nothing after it.
+  void finish();
+
  private:
   struct State;
 

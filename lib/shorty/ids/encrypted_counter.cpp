@@ -12,13 +12,13 @@ std::int64_t largest_number(EncryptedCounter::Shape shape) {
 }  // namespace
 
 EncryptedCounter::EncryptedCounter(IdStore& store, const Clock& clock, const std::string& name,
-                                   Shape shape, std::int64_t range_size)
+                                   Shape shape, std::int64_t range_size, RangeService* service)
     : store_(store),
       name_(name),
       shape_(shape),
       counter_(store, clock,
                {.name = name, .last_value = largest_number(shape), .follows_clock = true},
-               range_size) {}
+               range_size, service) {}
 
 void EncryptedCounter::take(std::int64_t count, const std::function<void(std::uint64_t)>& sink) {
   turnstile_.pass([&] {

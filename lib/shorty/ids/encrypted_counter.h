@@ -21,7 +21,7 @@ class EncryptedCounter {
   };
 
   EncryptedCounter(IdStore& store, const Clock& clock, const std::string& name, Shape shape,
-                   std::int64_t range_size);
+                   std::int64_t range_size, RangeService* service = nullptr);
 
   /// Zero is skipped.
   void take(std::int64_t count, const std::function<void(std::uint64_t)>& sink);

@@ -112,8 +112,8 @@ class IdIssuer::Generators {
       case Scheme::random: {
         const std::string name = counter_name(request);
         const EncryptedCounter::Shape positive_int64{.radix = 2, .length = 63};
-        const auto counter =
-            random_.get(name, store_, clock_, name, positive_int64, settings_.range_size);
+        const auto counter = random_.get(name, store_, clock_, name, positive_int64,
+                                         settings_.range_size, settings_.range_service);
         return take_in_parts(*counter, request.count, sink);
       }
     }

@@ -6,6 +6,7 @@
 
 #include "shorty/ids/id_request.h"
 #include "shorty/ids/id_store.h"
+#include "shorty/ids/range_service.h"
 
 namespace shorty {
 
@@ -17,6 +18,8 @@ struct IdSettings {
   std::optional<UnixMs> epoch;
   /// How many of a counter's values to reserve at once; see RangeAllocator.
   std::int64_t range_size = 1;
+  /// For the counters whose order means nothing: those of keys and `random` IDs. Null for none.
+  RangeService* range_service = nullptr;
 };
 
 /// Issues IDs of every scheme, keeping a generator for each machine and counter in use. The store

@@ -46,6 +46,13 @@ class IdTable {
  public:
   virtual ~IdTable() = default;
 
+  /// The time by a store that has its own clock. All processes then go by it, whatever theirs say.
+  virtual std::optional<UnixMs> shared_time() = 0;
+  UnixMs now(const Clock& own) {
+    const std::optional<UnixMs> shared = shared_time();
+    return shared ? *shared : own.now();
+  }
+
   virtual IdState state() = 0;
   /// The secret never changes, so it is not written.
   virtual void put_state(const IdState& state) = 0;
@@ -68,7 +75,8 @@ class IdStore {
   virtual ~IdStore() = default;
 
   /// Runs `update` alone among all processes, and returns once its changes are on disk.
-  /// Throws what `update` throws, or Error(unavailable). Thread-safe.
+  /// Throws what `update` throws, or Error(unavailable), after which the changes may or may not
+  /// have been made, so nothing that they reserved may be used. Thread-safe.
   virtual void update_ids(const std::function<void(IdTable&)>& update) = 0;
 };
 

@@ -17,8 +17,9 @@ std::string to_base62(std::uint64_t number) {
 
 }  // namespace
 
-KeyGenerator::KeyGenerator(IdStore& store, const Clock& clock, std::int64_t range_size)
-    : counter_(store, clock, "keys", {kDigits.size(), kKeyLength}, range_size) {}
+KeyGenerator::KeyGenerator(IdStore& store, const Clock& clock, std::int64_t range_size,
+                           RangeService* service)
+    : counter_(store, clock, "keys", {kDigits.size(), kKeyLength}, range_size, service) {}
 
 std::vector<std::string> KeyGenerator::take(std::size_t count) {
   std::vector<std::string> keys;

@@ -11,7 +11,8 @@ namespace shorty {
 /// one, so the caller takes another if storing it fails. Thread-safe; fails as RangeAllocator does.
 class KeyGenerator {
  public:
-  KeyGenerator(IdStore& store, const Clock& clock, std::int64_t range_size);
+  KeyGenerator(IdStore& store, const Clock& clock, std::int64_t range_size,
+               RangeService* service = nullptr);
 
   [[nodiscard]] std::vector<std::string> take(std::size_t count);
 

@@ -11,6 +11,9 @@ namespace {
 
 constexpr std::int64_t kFloorPerMs = 10;
 
+// A lost block is a gap, and puts the counter ahead of its floor, which covers this many in 10 s.
+constexpr std::int64_t kBlockSize = 100'000;
+
 }  // namespace
 
 struct RangeAllocator::Prefetch {
@@ -18,8 +21,12 @@ struct RangeAllocator::Prefetch {
 };
 
 RangeAllocator::RangeAllocator(IdStore& store, const Clock& clock, CounterSpec spec,
-                               std::int64_t range_size)
-    : store_(store), clock_(clock), spec_(std::move(spec)), range_size_(range_size) {}
+                               std::int64_t range_size, RangeService* service)
+    : store_(store),
+      clock_(clock),
+      spec_(std::move(spec)),
+      range_size_(range_size),
+      service_(service) {}
 
 RangeAllocator::~RangeAllocator() = default;
 
@@ -41,13 +48,13 @@ Counter RangeAllocator::load(IdTable& table) const {
          quote(spec_.name), counter.step, counter.offset, spec_.step, spec_.offset);
   }
   if (spec_.follows_clock) {
-    const std::int64_t age_ms = clock_.now() - table.state().counter_origin;
+    const std::int64_t age_ms = table.now(clock_) - table.state().counter_origin;
     counter.taken = std::max(counter.taken, age_ms * kFloorPerMs);
   }
   return counter;
 }
 
-RangeAllocator::Range RangeAllocator::reserve(std::int64_t needed, std::int64_t wanted) const {
+Range RangeAllocator::reserve(std::int64_t needed, std::int64_t wanted) const {
   Range range;
   store_.update_ids([&](IdTable& table) {
     Counter counter = load(table);
@@ -61,6 +68,24 @@ RangeAllocator::Range RangeAllocator::reserve(std::int64_t needed, std::int64_t 
     table.put_counter(spec_.name, counter);
   });
   return range;
+}
+
+Range RangeAllocator::obtain(std::int64_t needed) const {
+  const std::int64_t wanted = std::max(needed, range_size_);
+  if (service_ == nullptr || wanted >= kBlockSize) return reserve(needed, wanted);
+  try {
+    if (const auto range = service_->take(spec_.name, wanted)) return *range;
+  } catch (const Error&) {
+    return reserve(needed, wanted);
+  }
+  const Range block = reserve(needed, kBlockSize);
+  if (block.count <= wanted) return block;
+  try {
+    service_->supply(spec_.name, {block.first + wanted, block.count - wanted});
+  } catch (const Error&) {
+    // It may have arrived all the same, so the rest of the block is left as a gap.
+  }
+  return {block.first, wanted};
 }
 
 void RangeAllocator::collect_prefetch() {
@@ -77,7 +102,7 @@ void RangeAllocator::take(std::int64_t count, const Sink& sink) {
   turnstile_.pass([&] {
     if (in_hand() < count) collect_prefetch();
     if (const std::int64_t missing = count - in_hand(); missing > 0) {
-      ranges_.push_back(reserve(missing, std::max(missing, range_size_)));
+      ranges_.push_back(obtain(missing));
     }
     for (; count > 0; --count) {
       const std::int64_t index = ranges_.front().first++;
@@ -86,8 +111,8 @@ void RangeAllocator::take(std::int64_t count, const Sink& sink) {
     }
     if (range_size_ > 1 && !prefetch_ && in_hand() < range_size_) {
       // Where no thread can be started, the work is put off until the range is needed.
-      prefetch_ = std::make_unique<Prefetch>(Prefetch{std::async(
-          std::launch::async | std::launch::deferred, [this] { return reserve(1, range_size_); })});
+      prefetch_ = std::make_unique<Prefetch>(Prefetch{
+          std::async(std::launch::async | std::launch::deferred, [this] { return obtain(1); })});
     }
   });
 }

@@ -7,6 +7,7 @@
 
 #include "shorty/base/clock.h"
 #include "shorty/ids/id_store.h"
+#include "shorty/ids/range_service.h"
 #include "shorty/ids/turnstile.h"
 
 namespace shorty {
@@ -30,8 +31,10 @@ class RangeAllocator {
   using Sink = std::function<void(std::int64_t value)>;
 
   /// With a `range_size` of 1 it reserves just what is asked for. With more, it fetches the next
-  /// range in the background while the one in hand lasts.
-  RangeAllocator(IdStore& store, const Clock& clock, CounterSpec spec, std::int64_t range_size);
+  /// range in the background while the one in hand lasts. Ranges come from `service` if there is
+  /// one and it answers; they then need not rise, and skip_to does not apply.
+  RangeAllocator(IdStore& store, const Clock& clock, CounterSpec spec, std::int64_t range_size,
+                 RangeService* service = nullptr);
   ~RangeAllocator();
 
   /// Gives `count` rising values to `sink`, which runs under this object's lock, or none at all.
@@ -44,22 +47,20 @@ class RangeAllocator {
   void skip_to(std::int64_t value);
 
  private:
-  struct Range {
-    std::int64_t first = 0;
-    std::int64_t count = 0;
-  };
   struct Prefetch;
 
   [[nodiscard]] std::int64_t capacity() const;
   [[nodiscard]] std::int64_t in_hand() const;
   Counter load(IdTable& table) const;
   [[nodiscard]] Range reserve(std::int64_t needed, std::int64_t wanted) const;
+  [[nodiscard]] Range obtain(std::int64_t needed) const;
   void collect_prefetch();
 
   IdStore& store_;
   const Clock& clock_;
   const CounterSpec spec_;
   const std::int64_t range_size_;
+  RangeService* const service_;
   Turnstile turnstile_;
   std::vector<Range> ranges_;
   std::unique_ptr<Prefetch> prefetch_;

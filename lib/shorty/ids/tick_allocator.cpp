@@ -29,13 +29,13 @@ TickAllocator::~TickAllocator() {
   if (!leased_) return;
   try {
     store_.update_ids([&](IdTable& table) {
-      return_span(table, grant_, sequence_ == 0 ? cursor_ : cursor_ + 1, clock_.now());
+      return_span(table, grant_, sequence_ == 0 ? cursor_ : cursor_ + 1, table.now(clock_));
       table.remove_leases(claim_.holder);
     });
   } catch (const std::exception& error) {
     log(LogLevel::debug, std::string("the machine lease is left to lapse: ") + error.what());
   }
-  if (clock_.now() == last_issued_) clock_.sleep_ms(1);
+  if (time() == last_issued_) clock_.sleep_ms(1);
 }
 
 void TickAllocator::move_to(UnixMs time) {
@@ -44,7 +44,7 @@ void TickAllocator::move_to(UnixMs time) {
 }
 
 UnixMs TickAllocator::read_clock() {
-  const UnixMs now = clock_.now();
+  const UnixMs now = time();
   if (now < latest_reading_ - kClockToleranceMs) {
     // Start afresh, and let the store say whether this time may be used.
     grant_ = {};
@@ -55,6 +55,12 @@ UnixMs TickAllocator::read_clock() {
   return now;
 }
 
+void TickAllocator::adopt_time(UnixMs shared) {
+  skew_ms_ = shared - clock_.now();
+  latest_reading_ = shared;
+  cursor_ = std::min(cursor_, shared + 1);
+}
+
 void TickAllocator::reserve(std::int64_t count) {
   // Under steady demand spans grow, so that few calls pay for a commit.
   const bool steady = cursor_ - grant_.end < kLongestLagMs;
@@ -63,7 +69,9 @@ void TickAllocator::reserve(std::int64_t count) {
       std::min(std::max(needed_ms, steady ? 4 * (grant_.end - grant_.start) : 0), kLongestSpanMs);
   Grant grant;
   store_.update_ids([&](IdTable& table) {
-    const UnixMs now = clock_.now();
+    const std::optional<UnixMs> shared = table.shared_time();
+    if (shared) adopt_time(*shared);
+    const UnixMs now = shared.value_or(clock_.now());
     grant = take_span(table, claim_, std::max(cursor_, now - kLongestLagMs), length_ms, now);
   });
   grant_ = grant;
@@ -78,7 +86,7 @@ void TickAllocator::wait_for_cursor(UnixMs now, std::int64_t& stalled_ms) {
   const UnixMs reading_before = latest_reading_;
   const std::int64_t pause_ms = std::min(cursor_ - now, kLongestLagMs);
   clock_.sleep_ms(pause_ms);
-  stalled_ms = clock_.now() > reading_before ? 0 : stalled_ms + pause_ms;
+  stalled_ms = time() > reading_before ? 0 : stalled_ms + pause_ms;
 }
 
 void TickAllocator::take(std::int64_t count, const Sink& sink) {
@@ -109,7 +117,7 @@ void TickAllocator::take(std::int64_t count, const Sink& sink) {
 }
 
 void TickAllocator::keep_lease() {
-  store_.update_ids([&](IdTable& table) { renew_lease(table, claim_, clock_.now()); });
+  store_.update_ids([&](IdTable& table) { renew_lease(table, claim_, table.now(clock_)); });
   leased_ = true;
 }
 

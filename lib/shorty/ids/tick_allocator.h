@@ -35,7 +35,9 @@ class TickAllocator {
   void keep_lease();
 
  private:
+  [[nodiscard]] UnixMs time() const { return clock_.now() + skew_ms_; }
   UnixMs read_clock();
+  void adopt_time(UnixMs shared);
   void move_to(UnixMs time);
   void reserve(std::int64_t count);
   void wait_for_cursor(UnixMs now, std::int64_t& stalled_ms);
@@ -50,6 +52,8 @@ class TickAllocator {
   /// The next tick to give out.
   UnixMs cursor_ = 0;
   int sequence_ = 0;
+  /// How far the store's clock, if it has one, was ahead of this process's at the last span.
+  std::int64_t skew_ms_ = 0;
   UnixMs latest_reading_ = 0;
   UnixMs last_issued_ = 0;
 };

@@ -25,6 +25,13 @@ struct IdentifiedDestination : Destination {
   std::int64_t link_id = 0;
 };
 
+/// A destination, and a position that the change log had reached when it was read.
+struct DatedDestination : IdentifiedDestination {
+  std::int64_t read_at = 0;
+};
+
+inline constexpr std::int64_t kChangesKept = 10'000;
+
 /// The keys whose links were edited or deleted, in commit order.
 struct KeyChanges {
   std::vector<std::string> keys;
@@ -50,6 +57,7 @@ class LinkTable {
   virtual std::optional<Link> by_key(std::string_view key) = 0;
   /// As by_key, but reads no more than a redirect needs.
   virtual std::optional<IdentifiedDestination> destination(std::string_view key) = 0;
+  virtual std::optional<DatedDestination> dated_destination(std::string_view key) = 0;
   /// Newest first.
   virtual std::vector<Link> by_target(std::string_view target, std::string_view user) = 0;
   virtual std::vector<Link> list(const LinkFilter& filter) = 0;

@@ -8,7 +8,6 @@
 namespace shorty {
 namespace {
 
-constexpr std::int64_t kMaxKindsPerDay = 200;
 constexpr std::size_t kMaxShares = 100;
 
 void store_count(VisitTable& table, const VisitCount& count) {
@@ -42,6 +41,7 @@ std::vector<LinkStats::Share> largest_first(const std::map<std::string, std::int
 }  // namespace
 
 void store_visits(VisitTable& table, std::span<const VisitCount> counts) {
+  if (table.add_at_once(counts)) return;
   while (!counts.empty()) {
     const std::int64_t link_id = counts.front().link_id;
     VisitTotals more;

@@ -10,6 +10,8 @@
 
 namespace shorty {
 
+inline constexpr std::int64_t kMaxKindsPerDay = 200;
+
 /// Stands for the referrers that did not fit a limit.
 inline constexpr std::string_view kOtherReferrers = "(other)";
 
@@ -47,6 +49,10 @@ class VisitTable {
   /// Adds to the count of the same link, day and kind. False if there is none yet.
   virtual bool add_to_count(const VisitCount& more) = 0;
   virtual void insert_count(const VisitCount& count) = 0;
+
+  /// Does what store_visits does in one step, where a step for each count would be slow. False,
+  /// having done nothing, elsewhere.
+  virtual bool add_at_once(std::span<const VisitCount> counts) = 0;
 };
 
 /// Adds to the counts and the totals. Once a link has many kinds of visitor on one day, further

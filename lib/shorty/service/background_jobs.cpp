@@ -64,12 +64,16 @@ class BackgroundJobs::Job {
   std::thread thread_;
 };
 
-BackgroundJobs::BackgroundJobs(Service& service, VisitBuffer& visits)
+BackgroundJobs::BackgroundJobs(Service& service, VisitBuffer& visits, bool issues_ids)
     : service_(service), visits_(visits) {
-  follow_changes();
-  // Two threads, so that a write that waits for the database does not delay the cache.
-  jobs_.push_back(std::make_unique<Job>("follow edits", [this] { follow_changes(); }));
-  jobs_.push_back(std::make_unique<Job>("write visit counts", [this] { write_when_due(); }));
+  service_.changes().catch_up();
+  // A thread each, so that a write that waits for the database delays nothing else.
+  jobs_.push_back(std::make_unique<Job>("follow edits", [this] { service_.changes().catch_up(); }));
+  jobs_.push_back(std::make_unique<Job>("write visit counts", [this] { flush_when_due(); }));
+  if (issues_ids) {
+    jobs_.push_back(
+        std::make_unique<Job>("keep the machine lease", [this] { renew_lease_when_due(); }));
+  }
 }
 
 BackgroundJobs::~BackgroundJobs() {
@@ -81,25 +85,21 @@ BackgroundJobs::~BackgroundJobs() {
   }
 }
 
-void BackgroundJobs::follow_changes() {
-  KeyChanges changes;
-  service_.store().read(
-      [&](Tables& tables) { changes = tables.links.changes_since(change_position_); });
-  if (changes.incomplete) service_.cache().clear();
-  for (const std::string& key : changes.keys) service_.cache().forget(key);
-  change_position_ = changes.position;
+void BackgroundJobs::flush_when_due() {
+  const std::int64_t now_ms = service_.clock().steady_ms();
+  // After a failure a full buffer waits too, or it would be sorted and put back at every tick.
+  if (now_ms < next_flush_ms_ && (flush_failed_ || !visits_.is_filling())) return;
+  next_flush_ms_ = now_ms + kFlushEveryMs;
+  flush_failed_ = true;
+  visits_.flush();
+  flush_failed_ = false;
 }
 
-void BackgroundJobs::write_when_due() {
+void BackgroundJobs::renew_lease_when_due() {
   const std::int64_t now_ms = service_.clock().steady_ms();
-  if (now_ms >= next_flush_ms_ || visits_.is_filling()) {
-    next_flush_ms_ = now_ms + kFlushEveryMs;
-    visits_.flush();
-  }
-  if (now_ms >= next_lease_ms_) {
-    next_lease_ms_ = now_ms + kLeaseMs / 3;
-    service_.ids().keep_lease();
-  }
+  if (now_ms < next_lease_ms_) return;
+  next_lease_ms_ = now_ms + kLeaseMs / 3;
+  service_.ids().keep_lease();
 }
 
 }  // namespace shorty

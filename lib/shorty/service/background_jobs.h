@@ -13,20 +13,20 @@ namespace shorty {
 /// again. Destroying it writes the last counts.
 class BackgroundJobs {
  public:
-  /// Make it before anything is cached.
-  BackgroundJobs(Service& service, VisitBuffer& visits);
+  /// Make it before anything is cached. A node that issues no IDs holds no lease.
+  BackgroundJobs(Service& service, VisitBuffer& visits, bool issues_ids);
   ~BackgroundJobs();
 
  private:
   class Job;
 
-  void follow_changes();
-  void write_when_due();
+  void flush_when_due();
+  void renew_lease_when_due();
 
   Service& service_;
   VisitBuffer& visits_;
-  std::optional<std::int64_t> change_position_;
   std::int64_t next_flush_ms_ = 0;
+  bool flush_failed_ = false;
   std::int64_t next_lease_ms_ = 0;
   std::vector<std::unique_ptr<Job>> jobs_;
 };

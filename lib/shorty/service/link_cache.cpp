@@ -52,16 +52,23 @@ LinkCache::LinkCache(std::size_t max_bytes)
 
 LinkCache::~LinkCache() = default;
 
-LinkCache::Lookup LinkCache::find(std::string_view key, UnixMs now) {
-  const std::scoped_lock lock(mutex_);
+LinkCache::Lookup LinkCache::look_up(std::string_view key, UnixMs now) {
   Entry* entry = entries_->find(key);
-  if (entry == nullptr || now - entry->cached_at >= kDayMs) {
-    ++counts_.misses;
-    return {nullptr, generation_};
-  }
-  ++counts_.hits;
+  if (entry == nullptr || now - entry->cached_at >= kDayMs) return {nullptr, generation_};
   entry->hit_again = true;
   return {entry->value, generation_};
+}
+
+LinkCache::Lookup LinkCache::find(std::string_view key, UnixMs now) {
+  const std::scoped_lock lock(mutex_);
+  Lookup lookup = look_up(key, now);
+  ++(lookup.value ? counts_.hits : counts_.misses);
+  return lookup;
+}
+
+LinkCache::Lookup LinkCache::find_again(std::string_view key, UnixMs now) {
+  const std::scoped_lock lock(mutex_);
+  return look_up(key, now);
 }
 
 void LinkCache::remember(std::string_view key, Value value, std::uint64_t generation, UnixMs now) {

@@ -32,6 +32,8 @@ class LinkCache {
   ~LinkCache();
 
   Lookup find(std::string_view key, UnixMs now);
+  /// As find, but it counts no hit or miss.
+  Lookup find_again(std::string_view key, UnixMs now);
   void remember(std::string_view key, Value value, std::uint64_t generation, UnixMs now);
   void forget(std::string_view key);
   void clear();
@@ -40,6 +42,8 @@ class LinkCache {
 
  private:
   struct Entries;
+
+  Lookup look_up(std::string_view key, UnixMs now);
 
   const std::size_t max_bytes_;
   std::mutex mutex_;

@@ -62,7 +62,11 @@ class Creation {
   void store(const std::vector<Draft*>& drafts) {
     try {
       assign_ids_and_keys(drafts);
-      service_.store().write([&](Tables& tables) {
+      const bool needs_no_rival = std::any_of(drafts.begin(), drafts.end(), [](const Draft* draft) {
+        return draft->input->reuse || !draft->link.alias.empty();
+      });
+      const WriteScope scope = needs_no_rival ? WriteScope::general : WriteScope::new_links;
+      service_.store().write_in(scope, [&](Tables& tables) {
         known_user_.clear();
         for (Draft* draft : drafts) store_one(tables, *draft);
       });
@@ -115,6 +119,7 @@ class Creation {
 
   void store_one(Tables& tables, Draft& draft) {
     try {
+      if (!draft.input->idempotency_key.empty()) tables.service.hold_request(request_key(draft));
       if (replay(tables, draft)) return;
       if (!reuse(tables, draft) && !insert(tables, draft)) return;
       if (!draft.input->idempotency_key.empty()) {
@@ -145,8 +150,8 @@ class Creation {
     if (key.empty()) return false;
     const auto earlier = tables.service.request(request_key(draft));
     if (!earlier || earlier->made_at < now_ - kDayMs) return false;
-    auto link = tables.links.by_id(earlier->link_id);
     if (earlier->request_hash != request_hash(draft)) throw key_used_before(key);
+    auto link = tables.links.by_id(earlier->link_id);
     if (!link || !caller_.acts_for(link->user)) {
       fail(ErrorCode::gone, "the link made with the Idempotency-Key {} is gone", quote(key));
     }

@@ -2,9 +2,7 @@
 
 #include "shorty/base/crypto.h"
 #include "shorty/base/escape.h"
-#include "shorty/base/unicode.h"
 #include "shorty/links/forwarding.h"
-#include "shorty/links/lookup.h"
 
 namespace shorty {
 namespace {
@@ -47,24 +45,19 @@ Error link_not_live(const Link& link, LinkState state) {
   }
 }
 
-LinkCache::Value Redirector::cached_destination(std::string_view key, UnixMs now) {
-  LinkCache::Lookup cached = service_.cache().find(key, now);
-  if (cached.value || !is_utf8(key) || has_control(key)) return std::move(cached.value);
-  service_.store().read([&](Tables& tables) {
-    if (auto destination = tables.links.destination(key)) {
-      cached.value = std::make_shared<const IdentifiedDestination>(std::move(*destination));
-    }
-  });
-  if (cached.value && !cached.value->is_protected() &&
-      state_of(*cached.value, 0, now) == LinkState::live) {
-    service_.cache().remember(key, cached.value, cached.generation, now);
-  }
-  return std::move(cached.value);
-}
-
 VisitOutcome Redirector::try_quickly(const Visit& visit) {
   const UnixMs now = service_.clock().now();
-  const LinkCache::Value link = cached_destination(visit.path.key, now);
+  const LinkCache::Value link = finder_.at_hand(visit.path.key, now);
+  if (!link && service_.store().is_remote()) return outcome(Kind::needs_fetch);
+  return try_usual(visit, link, now);
+}
+
+VisitOutcome Redirector::try_fetching(const Visit& visit) {
+  const LinkCache::Value link = finder_.fetch(visit.path.key, service_.clock().now());
+  return try_usual(visit, link, service_.clock().now());
+}
+
+VisitOutcome Redirector::try_usual(const Visit& visit, const LinkCache::Value& link, UnixMs now) {
   if (link && link->max_visits) return outcome(Kind::needs_commit);
   if (!link || link->has_password || state_of(*link, 0, now) != LinkState::live) {
     return outcome(Kind::needs_lookup);
@@ -79,9 +72,7 @@ VisitOutcome Redirector::try_quickly(const Visit& visit) {
 }
 
 VisitOutcome Redirector::visit(const Visit& visit) {
-  std::optional<Link> link;
-  service_.store().read(
-      [&](Tables& tables) { link = find_forgivingly(tables.links, visit.path.key); });
+  const std::optional<Link> link = finder_.forgivingly(visit.path.key);
   auto location = link ? forwarded_target(*link, visit.path.rest, visit.path.query) : std::nullopt;
   const UnixMs now = service_.clock().now();
   const LinkState state = link ? state_of(*link, link->visits, now) : LinkState::not_started;
@@ -107,7 +98,7 @@ VisitOutcome Redirector::visit(const Visit& visit) {
 
 VisitOutcome Redirector::spend_visit(const Link& link, const Visit& visit, const Visitor& visitor) {
   VisitOutcome result = refusal(no_such_link(visit.path.key));
-  service_.store().write([&](Tables& tables) {
+  service_.store().write_in(WriteScope::visits, [&](Tables& tables) {
     const UnixMs now = service_.clock().now();
     const std::optional<Link> latest = tables.links.by_id(link.id);
     if (!latest) return;

@@ -5,7 +5,7 @@
 #include <string_view>
 
 #include "shorty/base/error.h"
-#include "shorty/service/service.h"
+#include "shorty/service/link_finder.h"
 #include "shorty/service/visit_buffer.h"
 
 namespace shorty {
@@ -28,7 +28,9 @@ struct VisitOutcome {
     wrong_password,
     /// The link has a visit limit, and the asker is not a visitor.
     withheld,
-    /// From try_quickly only: ask visit, which will read the store, or also write it.
+    /// From try_quickly only: the link is not at hand, so ask try_fetching.
+    needs_fetch,
+    /// From those two only: ask visit, which will read the store, or also write it.
     needs_lookup,
     needs_commit,
   };
@@ -44,20 +46,27 @@ struct VisitOutcome {
 /// Decides where visitors go, and counts them. It throws only if the store fails. Thread-safe.
 class Redirector {
  public:
-  Redirector(Service& service, VisitBuffer& visits) : service_(service), visits_(visits) {}
+  Redirector(Service& service, VisitBuffer& visits, LinkCopies copies = {})
+      : service_(service), visits_(visits), finder_(service, std::move(copies)) {}
 
   /// Redirects the usual visit, to an exact key of a live, unprotected link, without ever waiting.
   VisitOutcome try_quickly(const Visit& visit);
 
+  /// The same for a link that has to come over the network.
+  VisitOutcome try_fetching(const Visit& visit);
+
   /// Handles any visit. It may wait for a password hash, and for a commit.
   VisitOutcome visit(const Visit& visit);
 
+  LinkFinder& finder() { return finder_; }
+
  private:
-  LinkCache::Value cached_destination(std::string_view key, UnixMs now);
+  VisitOutcome try_usual(const Visit& visit, const LinkCache::Value& link, UnixMs now);
   VisitOutcome spend_visit(const Link& link, const Visit& visit, const Visitor& visitor);
 
   Service& service_;
   VisitBuffer& visits_;
+  LinkFinder finder_;
 };
 
 Error no_such_link(std::string_view key);

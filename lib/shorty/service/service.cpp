@@ -14,8 +14,9 @@ Service::Service(Store& store, Clock& clock, ServiceSettings settings)
       clock_(clock),
       settings_(std::move(settings)),
       ids_(store, clock, settings_.ids),
-      keys_(store, clock, settings_.ids.range_size),
-      cache_(settings_.cache_bytes) {}
+      keys_(store, clock, settings_.ids.range_size, settings_.ids.range_service),
+      cache_(settings_.cache_bytes),
+      changes_(store, cache_, clock) {}
 
 const LinkRules& Service::rules() {
   const std::scoped_lock lock(rules_mutex_);
@@ -32,12 +33,14 @@ void Service::remember_base_url() {
 }
 
 std::int64_t Service::accept_clock() {
-  UnixMs latest = 0;
-  store_.read([&](Tables& tables) { latest = tables.ids.state().latest_clock; });
+  bool is_behind = false;
+  store_.read([&](Tables& tables) {
+    is_behind = tables.ids.state().latest_clock > tables.ids.now(clock_);
+  });
   std::int64_t ahead_ms = 0;
-  if (latest > clock_.now()) {
+  if (is_behind) {
     store_.update_ids(
-        [&](IdTable& table) { ahead_ms = shorty::accept_clock(table, clock_.now()); });
+        [&](IdTable& table) { ahead_ms = shorty::accept_clock(table, table.now(clock_)); });
   }
   return ahead_ms;
 }

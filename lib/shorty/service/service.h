@@ -9,6 +9,7 @@
 #include "shorty/ids/id_issuer.h"
 #include "shorty/ids/key_generator.h"
 #include "shorty/links/link_input.h"
+#include "shorty/service/change_feed.h"
 #include "shorty/service/link_cache.h"
 #include "shorty/service/store.h"
 
@@ -37,6 +38,7 @@ class Service {
   IdIssuer& ids() { return ids_; }
   KeyGenerator& keys() { return keys_; }
   LinkCache& cache() { return cache_; }
+  ChangeFeed& changes() { return changes_; }
   Counts& counts() { return counts_; }
 
   /// The first call may read the store, so make it outside a transaction.
@@ -56,6 +58,7 @@ class Service {
   IdIssuer ids_;
   KeyGenerator keys_;
   LinkCache cache_;
+  ChangeFeed changes_;
   Counts counts_;
   std::mutex rules_mutex_;
   std::optional<LinkRules> rules_;

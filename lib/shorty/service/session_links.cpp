@@ -76,6 +76,7 @@ Link Session::owned_link(Tables& tables, std::string_view key) const {
 }
 
 void Session::forget_cached(const Link& link) {
+  service_.changes().catch_up_on_own_change();
   service_.cache().forget(link.key());
   for (const std::string& key : link.other_keys()) service_.cache().forget(key);
 }

@@ -27,6 +27,8 @@ class ServiceTable {
   virtual std::optional<std::string> property(std::string_view name) = 0;
   virtual void put_property(std::string_view name, std::string_view value) = 0;
 
+  /// In a write: waits for any other that holds this key, and holds it until the commit.
+  virtual void hold_request(std::string_view key) = 0;
   virtual std::optional<RememberedRequest> request(std::string_view key) = 0;
   virtual void insert_request(std::string_view key, const RememberedRequest& request) = 0;
   virtual void forget_requests_before(UnixMs time) = 0;
@@ -40,7 +42,20 @@ struct Tables {
   ServiceTable& service;
 };
 
-/// Where everything is kept. Both calls throw what `work` throws, or Error(unavailable).
+/// What a write touches, so that a store that is shared by many nodes can run several at once.
+enum class WriteScope {
+  /// Anything but the IdTable, alone among all such writes.
+  general,
+  /// Links with generated keys, their owners and their idempotency keys. These run beside each
+  /// other, so they must not rely on what they have read staying absent.
+  new_links,
+  /// The VisitTable, alone; the links that it reads do not change meanwhile.
+  visits,
+  /// The IdTable, alone.
+  ids,
+};
+
+/// Where everything is kept. Reads and writes throw what `work` throws, or Error(unavailable).
 /// Thread-safe.
 class Store : public IdStore {
  public:
@@ -50,12 +65,20 @@ class Store : public IdStore {
   /// a store that does not exist yet reads as empty.
   virtual void read(const Work& work) = 0;
 
-  /// All or nothing, alone among all processes, and on disk before it returns. `work` may run on
-  /// another thread, and must not use the store itself, so take IDs and keys beforehand.
-  virtual void write(const Work& work) = 0;
+  /// All or nothing, and on disk before it returns. If a remote store fails, it may be either.
+  /// `work` may run on another thread, and must not use the store itself, so take IDs and keys
+  /// beforehand.
+  virtual void write_in(WriteScope scope, const Work& work) = 0;
+  void write(const Work& work) { write_in(WriteScope::general, work); }
+
+  /// Whether calls cross a network, and so must not be made on an event loop.
+  [[nodiscard]] virtual bool is_remote() const = 0;
+
+  /// Throws Error(unavailable) if the store does not answer, or commits are known to stall.
+  virtual void require_ready() = 0;
 
   void update_ids(const std::function<void(IdTable&)>& update) final {
-    write([&](Tables& tables) { update(tables.ids); });
+    write_in(WriteScope::ids, [&](Tables& tables) { update(tables.ids); });
   }
 };
 

@@ -135,7 +135,8 @@ void VisitBuffer::flush() {
       for (std::size_t i = written; i < std::min(written + kCountsPerWrite, sums.size()); ++i) {
         counts.push_back(taken->to_count(sums[i]));
       }
-      store_.write([&](Tables& tables) { store_visits(tables.visits, counts); });
+      store_.write_in(WriteScope::visits,
+                      [&](Tables& tables) { store_visits(tables.visits, counts); });
     }
   } catch (const Error&) {
     for (; written < sums.size(); ++written) {

@@ -8,7 +8,11 @@
 #include <string_view>
 #include <vector>
 
+#include "shorty/service/store.h"
+
 namespace shorty {
+
+enum class SqlEngine { sqlite, postgresql };
 
 /// A query's parameter: null, an integer, or text that outlives the query.
 struct SqlValue {
@@ -42,6 +46,9 @@ class SqlRow {
   bool boolean() { return integer() != 0; }
 };
 
+/// Reads a row of one column.
+inline std::string text_in(SqlRow& row) { return row.text(); }
+
 /// A connection lent for one piece of work. Queries number their parameters `?1`, `?2`, and are
 /// prepared once. Failures are thrown as Error(unavailable).
 class SqlConnection {
@@ -51,10 +58,16 @@ class SqlConnection {
 
   virtual ~SqlConnection() = default;
 
+  /// For the few statements that differ.
+  [[nodiscard]] virtual SqlEngine engine() const = 0;
+
   virtual void query(std::string_view sql, Parameters parameters, const RowReader& read) = 0;
 
   /// Returns how many rows changed.
   virtual std::int64_t execute(std::string_view sql, Parameters parameters) = 0;
+
+  /// As execute, inside a transaction, but it may travel with the next statement, and fail there.
+  virtual void send(std::string_view sql, Parameters parameters) { execute(sql, parameters); }
 
   /// What `read` makes of the last row, if there is one.
   template <typename Read>
@@ -77,6 +90,14 @@ class SqlConnection {
   }
 };
 
+/// A connection that can write.
+class SqlWriter : public SqlConnection {
+ public:
+  /// Waits for its turn, and commits if `work` returns, or rolls back if it throws.
+  virtual void in_write_transaction(const std::function<void()>& work) = 0;
+  [[nodiscard]] virtual bool is_in_transaction() const = 0;
+};
+
 /// An SQL engine that holds the current schema, and has the function
 /// `contains_folded(folded_part, text...)`. The promises are those of Store.
 class SqlDatabase {
@@ -86,7 +107,11 @@ class SqlDatabase {
   virtual ~SqlDatabase() = default;
 
   virtual void read(const Work& work) = 0;
-  virtual void write(const Work& work) = 0;
+  virtual void write(WriteScope scope, const Work& work) = 0;
+  [[nodiscard]] virtual bool is_remote() const { return false; }
+  virtual void require_ready() {
+    read([](SqlConnection& sql) { sql.integer("SELECT 1 FROM id_state"); });
+  }
 };
 
 }  // namespace shorty

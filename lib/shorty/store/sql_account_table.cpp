@@ -29,7 +29,7 @@ std::vector<User> SqlAccountTable::users() {
 }
 
 void SqlAccountTable::put_user(const User& user) {
-  sql_.execute(
+  sql_.send(
       "INSERT INTO users (name, admin, created_at, removed) VALUES (?1, ?2, ?3, 0) "
       "ON CONFLICT (name) DO UPDATE SET admin = ?2, created_at = ?3, removed = 0",
       {user.name, user.admin, user.created_at});
@@ -39,7 +39,7 @@ void SqlAccountTable::remove_user(std::string_view name) {
   for (const Token& token : sql_.all(select_tokens("WHERE u.name = ?1"), {name}, read_token)) {
     remove_token(token.id);
   }
-  sql_.execute("UPDATE users SET removed = 1, admin = 0 WHERE name = ?1", {name});
+  sql_.send("UPDATE users SET removed = 1, admin = 0 WHERE name = ?1", {name});
 }
 
 std::optional<Token> SqlAccountTable::token(std::string_view secret_hash) {
@@ -51,19 +51,19 @@ std::vector<Token> SqlAccountTable::tokens() {
 }
 
 void SqlAccountTable::insert_token(const Token& token, std::string_view secret_hash) {
-  sql_.execute(
+  sql_.send(
       "INSERT INTO tokens (id, user_id, secret_hash, yourls_only, created_at, expires_at) "
       "VALUES (?1, (SELECT id FROM users WHERE name = ?2), ?3, ?4, ?5, ?6)",
       {token.id, token.user, secret_hash, token.kind == TokenKind::yourls, token.created_at,
        token.expires_at});
-  sql_.execute(
+  sql_.send(
       "INSERT INTO properties (name, value) VALUES ('had-token', 'true') ON CONFLICT DO NOTHING",
       {});
 }
 
 void SqlAccountTable::remove_token(std::string_view id) {
-  sql_.execute("DELETE FROM sessions WHERE token_id = ?1", {id});
-  sql_.execute("DELETE FROM tokens WHERE id = ?1", {id});
+  sql_.send("DELETE FROM sessions WHERE token_id = ?1", {id});
+  sql_.send("DELETE FROM tokens WHERE id = ?1", {id});
 }
 
 bool SqlAccountTable::ever_had_token() {
@@ -78,16 +78,16 @@ std::optional<Token> SqlAccountTable::session_token(std::string_view secret_hash
 
 void SqlAccountTable::insert_session(std::string_view secret_hash, std::string_view token_id,
                                      UnixMs expires_at, int kept) {
-  sql_.execute(
+  sql_.send(
       "DELETE FROM sessions WHERE token_id = ?1 AND secret_hash NOT IN (SELECT secret_hash FROM "
       "sessions WHERE token_id = ?1 ORDER BY expires_at DESC LIMIT ?2)",
       {token_id, kept - 1});
-  sql_.execute("INSERT INTO sessions (secret_hash, token_id, expires_at) VALUES (?1, ?2, ?3)",
-               {secret_hash, token_id, expires_at});
+  sql_.send("INSERT INTO sessions (secret_hash, token_id, expires_at) VALUES (?1, ?2, ?3)",
+            {secret_hash, token_id, expires_at});
 }
 
 void SqlAccountTable::remove_session(std::string_view secret_hash) {
-  sql_.execute("DELETE FROM sessions WHERE secret_hash = ?1", {secret_hash});
+  sql_.send("DELETE FROM sessions WHERE secret_hash = ?1", {secret_hash});
 }
 
 }  // namespace shorty

@@ -9,6 +9,7 @@ class SqlIdTable final : public IdTable {
  public:
   explicit SqlIdTable(SqlConnection& sql) : sql_(sql) {}
 
+  std::optional<UnixMs> shared_time() override;
   IdState state() override;
   void put_state(const IdState& state) override;
   std::optional<Counter> counter(std::string_view name) override;
@@ -23,5 +24,11 @@ class SqlIdTable final : public IdTable {
  private:
   SqlConnection& sql_;
 };
+
+/// For a new database: makes its secret.
+void insert_first_id_state(SqlConnection& sql, UnixMs now);
+
+/// For a copy of a database: it then generates no key that the original has, or soon will.
+void put_counters_ahead(SqlConnection& copy);
 
 }  // namespace shorty

@@ -11,8 +11,6 @@
 namespace shorty {
 namespace {
 
-constexpr std::int64_t kChangesKept = 10'000;
-
 constexpr std::string_view kDestinationColumns =
     "l.target, l.starts_at, l.expires_at, l.max_visits, l.redirect_status, l.forward_query, "
     "l.forward_path, l.disabled";
@@ -26,6 +24,21 @@ void read_destination(SqlRow& row, Destination& link) {
   link.forward_query = row.boolean();
   link.forward_path = row.boolean();
   link.disabled = row.boolean();
+}
+
+std::string select_destination(std::string_view more_columns) {
+  return fmt::format(
+      "SELECT {}, length(l.password_hash), l.id{} FROM link_keys k JOIN links l ON l.id = "
+      "k.link_id WHERE k.key = ?1",
+      kDestinationColumns, more_columns);
+}
+
+IdentifiedDestination read_identified_destination(SqlRow& row) {
+  IdentifiedDestination destination;
+  read_destination(row, destination);
+  destination.has_password = row.boolean();
+  destination.link_id = row.integer();
+  return destination;
 }
 
 std::string select_links(std::string_view from, std::string_view conditions) {
@@ -66,7 +79,7 @@ std::string_view owned_by(std::string_view user) {
 
 void insert_row(SqlConnection& sql, const Link& link) {
   const auto text = SqlValue::null_if_empty;
-  sql.execute(
+  sql.send(
       "INSERT INTO links (id, generated_key, alias, other_aliases, target_hash, user_id, "
       "created_at, starts_at, expires_at, max_visits, redirect_status, forward_query, "
       "forward_path, disabled, password_hash, title, tags, target) VALUES (?1, ?2, ?3, ?4, ?5, "
@@ -77,7 +90,7 @@ void insert_row(SqlConnection& sql, const Link& link) {
        link.max_visits, link.redirect_status, link.forward_query, link.forward_path, link.disabled,
        text(link.password_hash), text(link.title), text(join(link.tags, "\n")), link.target});
   for (const std::string& tag : link.tags) {
-    sql.execute("INSERT INTO link_tags (tag, link_id) VALUES (?1, ?2)", {tag, link.id});
+    sql.send("INSERT INTO link_tags (tag, link_id) VALUES (?1, ?2)", {tag, link.id});
   }
 }
 
@@ -88,15 +101,15 @@ std::vector<std::string> all_keys(const Link& link) {
 }
 
 void delete_row(SqlConnection& sql, const Link& link) {
-  sql.execute("DELETE FROM links WHERE id = ?1", {link.id});
+  sql.send("DELETE FROM links WHERE id = ?1", {link.id});
   for (const std::string& tag : link.tags) {
-    sql.execute("DELETE FROM link_tags WHERE tag = ?1 AND link_id = ?2", {tag, link.id});
+    sql.send("DELETE FROM link_tags WHERE tag = ?1 AND link_id = ?2", {tag, link.id});
   }
   std::int64_t position = sql.integer("SELECT max(position) FROM key_changes");
   for (const std::string& key : all_keys(link)) {
-    sql.execute("INSERT INTO key_changes (position, key) VALUES (?1, ?2)", {++position, key});
+    sql.send("INSERT INTO key_changes (position, key) VALUES (?1, ?2)", {++position, key});
   }
-  sql.execute("DELETE FROM key_changes WHERE position <= ?1", {position - kChangesKept});
+  sql.send("DELETE FROM key_changes WHERE position <= ?1", {position - kChangesKept});
 }
 
 }  // namespace
@@ -119,16 +132,14 @@ std::optional<Link> SqlLinkTable::by_key(std::string_view key) {
 }
 
 std::optional<IdentifiedDestination> SqlLinkTable::destination(std::string_view key) {
-  static const std::string query = fmt::format(
-      "SELECT {}, length(l.password_hash), l.id FROM link_keys k JOIN links l ON l.id = k.link_id "
-      "WHERE k.key = ?1",
-      kDestinationColumns);
+  static const std::string query = select_destination("");
+  return sql_.one(query, {key}, read_identified_destination);
+}
+
+std::optional<DatedDestination> SqlLinkTable::dated_destination(std::string_view key) {
+  static const std::string query = select_destination(", (SELECT max(position) FROM key_changes)");
   return sql_.one(query, {key}, [](SqlRow& row) {
-    IdentifiedDestination destination;
-    read_destination(row, destination);
-    destination.has_password = row.boolean();
-    destination.link_id = row.integer();
-    return destination;
+    return DatedDestination{read_identified_destination(row), row.integer()};
   });
 }
 
@@ -210,18 +221,19 @@ void SqlLinkTable::update(const Link& before, const Link& after) {
 void SqlLinkTable::remove(const Link& link) {
   delete_row(sql_, link);
   for (const std::string& key : all_keys(link)) {
-    sql_.execute("DELETE FROM link_keys WHERE key = ?1", {key});
+    sql_.send("DELETE FROM link_keys WHERE key = ?1", {key});
   }
-  sql_.execute("DELETE FROM visit_totals WHERE link_id = ?1", {link.id});
-  sql_.execute("DELETE FROM visit_counts WHERE link_id = ?1", {link.id});
+  sql_.send("DELETE FROM visit_totals WHERE link_id = ?1", {link.id});
+  sql_.send("DELETE FROM visit_counts WHERE link_id = ?1", {link.id});
 }
 
 KeyChanges SqlLinkTable::changes_since(std::optional<std::int64_t> position) {
   KeyChanges changes;
   changes.position = sql_.integer("SELECT max(position) FROM key_changes");
   if (!position || *position == changes.position) return changes;
-  changes.keys = sql_.all("SELECT key FROM key_changes WHERE position > ?1 AND position <= ?2",
-                          {*position, changes.position}, [](SqlRow& row) { return row.text(); });
+  changes.keys = sql_.all(
+      "SELECT key FROM key_changes WHERE position > ?1 AND position <= ?2 ORDER BY position",
+      {*position, changes.position}, [](SqlRow& row) { return row.text(); });
   changes.incomplete = !std::cmp_equal(changes.keys.size(), changes.position - *position);
   return changes;
 }

@@ -8,10 +8,15 @@ std::optional<std::string> SqlServiceTable::property(std::string_view name) {
 }
 
 void SqlServiceTable::put_property(std::string_view name, std::string_view value) {
-  sql_.execute(
+  sql_.send(
       "INSERT INTO properties (name, value) VALUES (?1, ?2) "
       "ON CONFLICT (name) DO UPDATE SET value = ?2",
       {name, value});
+}
+
+void SqlServiceTable::hold_request(std::string_view key) {
+  if (sql_.engine() == SqlEngine::sqlite) return;
+  sql_.send("SELECT pg_advisory_xact_lock(hashtextextended(?1, 0))", {key});
 }
 
 std::optional<RememberedRequest> SqlServiceTable::request(std::string_view key) {
@@ -22,14 +27,14 @@ std::optional<RememberedRequest> SqlServiceTable::request(std::string_view key) 
 }
 
 void SqlServiceTable::insert_request(std::string_view key, const RememberedRequest& request) {
-  sql_.execute(
+  sql_.send(
       "INSERT INTO idempotent_requests (key, request_hash, link_id, made_at) "
       "VALUES (?1, ?2, ?3, ?4)",
       {key, request.request_hash, request.link_id, request.made_at});
 }
 
 void SqlServiceTable::forget_requests_before(UnixMs time) {
-  sql_.execute("DELETE FROM idempotent_requests WHERE made_at < ?1", {time});
+  sql_.send("DELETE FROM idempotent_requests WHERE made_at < ?1", {time});
 }
 
 }  // namespace shorty

@@ -11,7 +11,9 @@ class SqlStore final : public Store {
   explicit SqlStore(SqlDatabase& database) : database_(database) {}
 
   void read(const Work& work) override;
-  void write(const Work& work) override;
+  void write_in(WriteScope scope, const Work& work) override;
+  [[nodiscard]] bool is_remote() const override { return database_.is_remote(); }
+  void require_ready() override { database_.require_ready(); }
 
  private:
   SqlDatabase& database_;

@@ -15,6 +15,7 @@ class SqlVisitTable final : public VisitTable {
   std::int64_t kinds_on_day(std::int64_t link_id, std::int64_t day) override;
   bool add_to_count(const VisitCount& more) override;
   void insert_count(const VisitCount& count) override;
+  bool add_at_once(std::span<const VisitCount> counts) override;
 
  private:
   SqlConnection& sql_;

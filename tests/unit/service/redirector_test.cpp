@@ -52,6 +52,7 @@ TEST_CASE_FIXTURE(Shortener, "a cached link ends at its expiry, to the milliseco
   create("a", TimeInput{kStart + kHourMs, false});
   const Visit visit{.path = {.key = "a"}};
   store.clock().set(kStart + kHourMs - 1);
+  CHECK(redirector.try_fetching(visit).location == "https://a.example");
   CHECK(redirector.try_quickly(visit).location == "https://a.example");
   store.clock().set(kStart + kHourMs);
   CHECK(redirector.try_quickly(visit).kind == VisitOutcome::Kind::needs_lookup);

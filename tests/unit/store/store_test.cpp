@@ -79,6 +79,80 @@ TEST_CASE("writers that share a commit succeed and fail alone") {
   });
 }
 
+TEST_CASE("a store that was never written reads as empty, and a failed write leaves nothing") {
+  TempStore store;
+  const auto property = [&] {
+    std::string value;
+    store.read([&](Tables& tables) { value = tables.service.property("a").value_or("none"); });
+    return value;
+  };
+  CHECK(property() == "none");
+  check_fails(ErrorCode::unavailable, "", [&] {
+    store.write([](Tables& tables) {
+      tables.service.put_property("a", "set");
+      tables.service.insert_request("twice", {});
+      tables.service.insert_request("twice", {});
+    });
+  });
+  CHECK(property() == "none");
+  store.write([](Tables& tables) { tables.service.put_property("a", "set"); });
+  CHECK(property() == "set");
+}
+
+TEST_CASE("a search ignores letter case in every script, and has no wildcards") {
+  TempStore store;
+  Service service(store, store.clock(), {});
+  Session session(service, {"dana", Role::admin, {}});
+  session.create_link({.url = "a.example/Path", .alias = "Straße", .title = "ΟΔΟΣ 100%"});
+  session.create_link({.url = "b.example", .alias = "b", .title = "Cafe\u0301 it's"});
+  const std::map<std::string, std::string> found_by{{"pATH", "Straße"},
+                                                    {"STRASSE", "Straße"},
+                                                    {"οδοσ", "Straße"},
+                                                    {"%", "Straße"},
+                                                    {"_", ""},
+                                                    {"CAFÉ", "b"},
+                                                    {"'", "b"},
+                                                    {"\\", ""},
+                                                    {"EXAMPLE", "bStraße"}};
+  for (const auto& entry : found_by) {
+    std::string keys;
+    for (const LinkView& link : session.list_links({.search = entry.first}).links) keys += link.key;
+    CHECK_MESSAGE(keys == entry.second, entry.first);
+  }
+}
+
+TEST_CASE("visits add up, and referrers past a day's limit are folded into one") {
+  TempStore store;
+  Service service(store, store.clock(), {});
+  const std::int64_t id =
+      Session(service, {"dana", Role::admin, {}}).create_link({.url = "a.example"}).id;
+  const auto add = [&](const std::vector<VisitCount>& counts) {
+    store.write_in(WriteScope::visits,
+                   [&](Tables& tables) { store_visits(tables.visits, counts); });
+  };
+  std::vector<VisitCount> counts;
+  for (int i = 0; i < kMaxKindsPerDay + 5; ++i)
+    counts.push_back({id, 7, fmt::format("r{:03}", i), "B", "S", 2});
+  add(counts);
+  add({{id, 7, "r000", "B", "S", 1},
+       {id, 7, "late", "B", "S", 1},
+       {id, 7, "", "", "", 4},
+       {id, 8, "late", "B", "S", 1},
+       {id + 1, 7, "", "B", "S", 1}});
+  store.read([&](Tables& tables) {
+    const std::vector<VisitCount> stored = tables.visits.counts(id, 0);
+    REQUIRE(stored.size() == kMaxKindsPerDay + 3);
+    CHECK(stored[0] == VisitCount{id, 7, "", "", "", 4});
+    CHECK(stored[1] == VisitCount{id, 7, "(other)", "B", "S", 11});
+    CHECK(stored[2] == VisitCount{id, 7, "r000", "B", "S", 3});
+    CHECK(stored[kMaxKindsPerDay + 1].referrer == "r199");
+    CHECK(stored.back() == VisitCount{id, 8, "late", "B", "S", 1});
+    CHECK(tables.visits.totals(id).visits == 413);
+    CHECK(tables.visits.totals(id).bots == 4);
+    CHECK(tables.visits.totals(id + 1).visits == 0);
+  });
+}
+
 TEST_CASE("the change log names edited keys, and says when it has been outrun") {
   TempStore store;
   Service service(store, store.clock(), {});

@@ -3,15 +3,25 @@
 #include <cstdlib>
 #include <filesystem>
 
+#include "shorty/store/postgres/postgres.h"
 #include "shorty/store/sql_store.h"
 #include "shorty/store/sqlite/sqlite_database.h"
 
 namespace shorty::test {
 
 struct TempStore::Parts {
-  Parts(const std::string& path, Clock& clock) : database(path, clock), store(database) {}
+  Parts(const std::string& path, Clock& clock) : database(open(path, clock)), store(*database) {}
 
-  SqliteDatabase database;
+  static std::unique_ptr<SqlDatabase> open(const std::string& path, Clock& clock) {
+    const char* url = std::getenv("SHORTY_TEST_POSTGRESQL");
+    if (url == nullptr) return std::make_unique<SqliteDatabase>(path, clock);
+    open_postgres({.url = url}, system_clock())->write(WriteScope::general, [](SqlConnection& sql) {
+      sql.execute("DROP SCHEMA shorty CASCADE", {});
+    });
+    return open_postgres({.url = url}, system_clock());
+  }
+
+  std::unique_ptr<SqlDatabase> database;
   SqlStore store;
 };
 
@@ -28,12 +38,14 @@ TempStore::~TempStore() {
 
 void TempStore::read(const Work& work) { parts_->store.read(work); }
 
-void TempStore::write(const Work& work) {
+void TempStore::write_in(WriteScope scope, const Work& work) {
   if (failing_) fail(ErrorCode::unavailable, "the disk is full");
-  parts_->store.write(work);
+  parts_->store.write_in(scope, work);
   ++writes_;
 }
 
-SqlDatabase& TempStore::database() { return parts_->database; }
+bool TempStore::is_remote() const { return remote_ || parts_->store.is_remote(); }
+
+void TempStore::require_ready() { parts_->store.require_ready(); }
 
 }  // namespace shorty::test

@@ -4,26 +4,29 @@
 #include <string>
 
 #include "shorty/service/store.h"
-#include "shorty/store/sql.h"
 #include "tests/unit/support/fake_clock.h"
 
 namespace shorty::test {
 
-/// A real SQLite store in a temporary folder, with a fake clock.
+/// A real, empty store with a fake clock: on SQLite in a temporary folder or, one at a time, in the
+/// PostgreSQL database that SHORTY_TEST_POSTGRESQL names.
 class TempStore final : public Store {
  public:
   TempStore();
   ~TempStore() override;
 
   void read(const Work& work) override;
-  void write(const Work& work) override;
+  void write_in(WriteScope scope, const Work& work) override;
+  [[nodiscard]] bool is_remote() const override;
+  void require_ready() override;
 
   FakeClock& clock() { return clock_; }
-  SqlDatabase& database();
   [[nodiscard]] const std::string& folder() const { return folder_; }
 
   /// While set, every write fails as on a full disk.
   void set_failing(bool failing) { failing_ = failing; }
+  /// From now on it says that it is remote, whichever engine it is on.
+  void set_remote() { remote_ = true; }
   [[nodiscard]] int writes() const { return writes_; }
 
  private:
@@ -33,6 +36,7 @@ class TempStore final : public Store {
   std::string folder_;
   std::unique_ptr<Parts> parts_;
   std::atomic<bool> failing_{false};
+  bool remote_ = false;
   std::atomic<int> writes_{0};
 };
 

@@ -58,8 +58,8 @@ void qr_png(const Call& call, Response& response) {
 Routes page_routes() {
   return {
       {"GET", "/", Access::open, Lane::loop, home},
-      {"GET", "/-/{file}", Access::open, Lane::loop, asset},
-      {"GET", "/favicon.ico", Access::open, Lane::loop, favicon},
+      {"GET", "/-/{file}", Access::open, Lane::loop, asset, false, NodeRole::all},
+      {"GET", "/favicon.ico", Access::open, Lane::loop, favicon, false, NodeRole::all},
       {"GET", "/api/v1/links/{key}/qr.svg", Access::caller, Lane::read, qr_svg},
       {"GET", "/api/v1/links/{key}/qr.png", Access::caller, Lane::read, qr_png},
   };

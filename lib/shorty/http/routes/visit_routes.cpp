@@ -104,13 +104,15 @@ void follow_with_password(const Call& call, Response& response) {
 }  // namespace
 
 const Route& visit_route() {
-  static const Route route{"GET", "/{key}", Access::open, Lane::lookup, follow};
+  static const Route route{"GET",  "/{key}", Access::open,      Lane::lookup,
+                           follow, false,    NodeRole::redirect};
   return route;
 }
 
 const Route& password_route() {
-  static const Route route{"POST", "/{key}", Access::open, Lane::password, follow_with_password,
-                           true};
+  static const Route route{
+      "POST", "/{key}",          Access::open, Lane::password, follow_with_password,
+      true,   NodeRole::redirect};
   return route;
 }
 

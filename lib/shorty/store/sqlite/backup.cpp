@@ -9,17 +9,14 @@
 #include <cstdlib>
 
 #include "shorty/base/escape.h"
+#include "shorty/store/sql_id_table.h"
 #include "shorty/store/sqlite/database_file.h"
-#include "shorty/store/sqlite/schema.h"
+#include "shorty/store/sqlite/sqlite_database.h"
 
 namespace shorty {
 namespace {
 
 using Mode = SqliteConnection::Mode;
-
-// A bulk run takes keys faster than their counter's floor rises. The copy's floor is set this far
-// ahead, which is more keys than a disk holds, so a restore right after one is safe too.
-constexpr std::int64_t kFloorLeadMs = 30 * kDayMs;
 
 [[noreturn]] void fail_to_write(const std::string& destination) {
   fail(ErrorCode::unavailable, "cannot write the backup {}: {}", quote(destination),
@@ -114,14 +111,12 @@ void check_replaceable(const std::string& path, const std::string& destination) 
 
 BackupSummary back_up(const std::string& path, const std::string& destination, Clock& clock,
                       const std::function<void(const std::string&)>& writing_to) {
-  const DatabaseFile file = inspect_database_file(path);
-  if (!file.has_content) throw no_database(path);
+  if (!inspect_database_file(path).has_content) throw no_database(path);
   check_replaceable(path, destination);
   LockPatience patience{clock, kMinuteMs};
-  SqliteConnection source(path, file.writable || file.has_log ? Mode::read_write : Mode::unchanging,
-                          patience);
-  source.set_checkpoint_on_close(!file.has_log);
-  if (checked_schema_version(source) == 0) throw no_database(path);
+  int version = 0;
+  const auto source = open_database_file(path, patience, version);
+  if (version == 0) throw no_database(path);
 
   PartialFile partial(destination);
   writing_to(partial.path());
@@ -129,7 +124,7 @@ BackupSummary back_up(const std::string& path, const std::string& destination, C
   {
     SqliteConnection copy(partial.path(), Mode::read_write, patience);
     copy.run_script("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF");
-    copy.copy_from(source);
+    copy.copy_from(*source);
   }
   {
     SqliteConnection copy(partial.path(), Mode::read_write, patience);
@@ -141,7 +136,7 @@ BackupSummary back_up(const std::string& path, const std::string& destination, C
            "'shorty check'",
            quote(path));
     }
-    copy.execute("UPDATE id_state SET counter_origin = counter_origin - ?1", {kFloorLeadMs});
+    put_counters_ahead(copy);
     summary.links = copy.integer("SELECT count(*) FROM links");
     summary.bytes = copy.integer("PRAGMA page_count") * copy.integer("PRAGMA page_size");
   }

@@ -2,10 +2,9 @@
 
 #include <array>
 
-#include "shorty/base/crypto.h"
 #include "shorty/base/error.h"
 #include "shorty/base/escape.h"
-#include "shorty/base/text.h"
+#include "shorty/store/sql_id_table.h"
 
 namespace shorty {
 namespace {
@@ -123,6 +122,14 @@ CREATE INDEX idempotent_requests_by_age ON idempotent_requests (made_at);
 
 int current_schema_version() { return static_cast<int>(kMigrations.size()); }
 
+Error newer_database(std::string_view name, std::int64_t version, int known_version) {
+  return {
+      ErrorCode::unavailable,
+      fmt::format(
+          "{} has schema version {}, from a newer shorty; this one knows version {}, so upgrade it",
+          quote(name), version, known_version)};
+}
+
 int checked_schema_version(SqliteConnection& connection) {
   std::int64_t application = 0;
   std::int64_t version = 0;
@@ -139,9 +146,7 @@ int checked_schema_version(SqliteConnection& connection) {
   if (application == 0 && version == 0 && !has_tables) return 0;
   if (application != kApplicationId || version < 1) throw not_a_shorty_database(connection.path());
   if (version > current_schema_version()) {
-    fail(ErrorCode::unavailable,
-         "{} has schema version {}, from a newer shorty; this one knows version {}, so upgrade it",
-         quote(connection.path()), version, current_schema_version());
+    throw newer_database(connection.path(), version, current_schema_version());
   }
   return static_cast<int>(version);
 }
@@ -152,14 +157,17 @@ void migrate(SqliteConnection& connection, UnixMs now) {
     for (auto next = static_cast<std::size_t>(version); next < kMigrations.size(); ++next) {
       connection.run_script(kMigrations.at(next));
     }
-    if (version == 0) {
-      connection.execute(
-          "INSERT INTO id_state (secret, counter_origin, latest_clock) VALUES (?1, ?2, 0)",
-          {to_hex(random_bytes(16)), now});
-    }
+    if (version == 0) insert_first_id_state(connection, now);
     connection.run_script(fmt::format("PRAGMA application_id = {}; PRAGMA user_version = {}",
                                       kApplicationId, current_schema_version()));
   });
+}
+
+void read_as_empty(const std::string& name, Clock& clock, const SqlDatabase::Work& work) {
+  LockPatience patience{clock, 0};
+  SqliteConnection empty(name, SqliteConnection::Mode::in_memory, patience);
+  migrate(empty, clock.now());
+  work(empty);
 }
 
 }  // namespace shorty

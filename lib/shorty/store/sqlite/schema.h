@@ -15,4 +15,9 @@ int checked_schema_version(SqliteConnection& connection);
 /// Brings the database up to the current version, in one transaction.
 void migrate(SqliteConnection& connection, UnixMs now);
 
+Error newer_database(std::string_view name, std::int64_t version, int known_version);
+
+/// Runs `work` on a new database in memory, in place of one called `name` that does not exist yet.
+void read_as_empty(const std::string& name, Clock& clock, const SqlDatabase::Work& work);
+
 }  // namespace shorty

@@ -13,7 +13,7 @@ class ScratchDatabase final : public SqlDatabase {
 
   void read(const Work& work) override { work(connection()); }
 
-  void write(const Work& work) override {
+  void write(WriteScope /*scope*/, const Work& work) override {
     SqliteConnection& sql = connection();
     sql.in_write_transaction([&] { work(sql); });
   }

@@ -21,7 +21,7 @@ struct LockPatience {
 };
 
 /// One SQLite connection, for one thread at a time. Its errors name the file and the cause.
-class SqliteConnection final : public SqlConnection {
+class SqliteConnection final : public SqlWriter {
  public:
   enum class Mode {
     read_write,
@@ -36,15 +36,15 @@ class SqliteConnection final : public SqlConnection {
   /// The file must exist.
   SqliteConnection(std::string path, Mode mode, LockPatience& patience);
 
+  [[nodiscard]] SqlEngine engine() const override { return SqlEngine::sqlite; }
   void query(std::string_view sql, Parameters parameters, const RowReader& read) override;
   std::int64_t execute(std::string_view sql, Parameters parameters) override;
 
   /// Runs statements that are not worth keeping prepared.
   void run_script(const std::string& sql);
 
-  /// Commits if `work` returns, and rolls back if it throws.
-  void in_write_transaction(const std::function<void()>& work);
-  [[nodiscard]] bool is_in_transaction() const;
+  void in_write_transaction(const std::function<void()>& work) override;
+  [[nodiscard]] bool is_in_transaction() const override;
 
   /// Switches the file to write-ahead logging, and moves the log into the file whenever it has
   /// that many pages.

@@ -14,15 +14,17 @@ constexpr std::size_t kMaxIdleReaders = 16;
 
 }  // namespace
 
-SqliteDatabase::SqliteDatabase(std::string path, Clock& clock)
-    : path_(std::move(path)), patience_{clock, kMinuteMs}, commits_([this]() -> SqliteConnection& {
-        return writer();
-      }) {}
+SqliteDatabase::SqliteDatabase(std::string path, Clock& clock, SqliteTuning tuning)
+    : path_(std::move(path)),
+      patience_{clock, kMinuteMs},
+      tuning_(tuning),
+      commits_([this]() -> SqlWriter& { return writer(); }) {}
 
-SqliteDatabase::Connection SqliteDatabase::open(int& schema_version) {
-  const DatabaseFile file = inspect_database_file(path_);
+std::unique_ptr<SqliteConnection> open_database_file(const std::string& path,
+                                                     LockPatience& patience, int& schema_version) {
+  const DatabaseFile file = inspect_database_file(path);
   const Mode mode = file.writable || file.has_log ? Mode::read_write : Mode::unchanging;
-  auto connection = std::make_unique<SqliteConnection>(path_, mode, patience_);
+  auto connection = std::make_unique<SqliteConnection>(path, mode, patience);
   connection->set_checkpoint_on_close(!file.has_log);
   schema_version = checked_schema_version(*connection);
   connection->set_checkpoint_on_close(file.writable);
@@ -40,9 +42,9 @@ SqliteDatabase::Connection SqliteDatabase::take_reader() {
   }
   if (!inspect_database_file(path_).has_content) return nullptr;
   int version = 0;
-  Connection reader = open(version);
+  Connection reader = open_database_file(path_, patience_, version);
   if (version == 0) return nullptr;
-  if (version < current_schema_version()) write([](SqlConnection& /*migrated*/) {});
+  if (version < current_schema_version()) commits_.write([](SqlConnection& /*migrated*/) {});
   reader->run_script("PRAGMA query_only = ON; PRAGMA cache_size = -1024");
   return reader;
 }
@@ -64,11 +66,7 @@ void SqliteDatabase::read(const Work& work) {
     if (!is_disk_full(path_)) throw;
     return read_alone(work);
   }
-  if (!reader) {
-    SqliteConnection empty(path_, Mode::in_memory, patience_);
-    migrate(empty, patience_.clock.now());
-    return work(empty);
-  }
+  if (!reader) return read_as_empty(path_, patience_.clock, work);
   const auto give_back = [&] {
     // Such a connection would never notice that the file has changed after all.
     if (reader->is_unchanging()) return;
@@ -89,7 +87,7 @@ SqliteConnection& SqliteDatabase::writer() {
   if (!inspect_database_file(path_).writable) throw read_only_database(path_);
   if (create_database_file(path_)) log(LogLevel::info, "created the database " + path_);
   int version = 0;
-  Connection connection = open(version);
+  Connection connection = open_database_file(path_, patience_, version);
   // Without `fullfsync`, macOS leaves a commit in the drive's cache. Zeroing freed pages, which
   // Debian turns on, costs writes.
   connection->run_script(
@@ -97,13 +95,14 @@ SqliteConnection& SqliteDatabase::writer() {
       "PRAGMA secure_delete = FAST");
   // Each bulk commit rewrites much of the indexes, whose keys are random. A cache that holds them
   // saves reads, and a long log lets several commits share the copying of each page.
-  connection->run_script(fmt::format("PRAGMA cache_size = -{}", cache_kib_));
-  connection->use_write_ahead_log(checkpoint_pages_);
+  connection->run_script(
+      fmt::format("PRAGMA cache_size = -{}", tuning_.small_cache ? 16'384 : 81'920));
+  connection->use_write_ahead_log(tuning_.short_log ? 4000 : 50'000);
   if (version < current_schema_version()) migrate(*connection, patience_.clock.now());
   writer_ = std::move(connection);
   return *writer_;
 }
 
-void SqliteDatabase::write(const Work& work) { commits_.write(work); }
+void SqliteDatabase::write(WriteScope /*scope*/, const Work& work) { commits_.write(work); }
 
 }  // namespace shorty

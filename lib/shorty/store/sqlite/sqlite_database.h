@@ -5,34 +5,36 @@
 #include <string>
 #include <vector>
 
-#include "shorty/store/sqlite/group_commit.h"
+#include "shorty/store/group_commit.h"
+#include "shorty/store/sqlite/sqlite_connection.h"
 
 namespace shorty {
+
+/// By default the cache of written pages is large and the log is long, which is fastest in bulk.
+struct SqliteTuning {
+  bool small_cache = false;
+  /// No commit then has much to copy into the file, a server's on the same file included.
+  bool short_log = false;
+};
 
 /// One SQLite file, opened on first use and created on first write. A file that is not a shorty
 /// database, or is a newer one's, is refused untouched.
 class SqliteDatabase final : public SqlDatabase {
  public:
-  SqliteDatabase(std::string path, Clock& clock);
+  SqliteDatabase(std::string path, Clock& clock, SqliteTuning tuning = {});
 
   void read(const Work& work) override;
-  void write(const Work& work) override;
+  /// Every write is alone, whatever its scope.
+  void write(WriteScope scope, const Work& work) override;
 
   /// How long a write waits for another process's; a minute at first. Waits under way obey it too.
   void set_patience_ms(std::int64_t limit_ms) { patience_.limit_ms = limit_ms; }
-
-  /// These two apply if called before the first write. By default the cache of written pages is
-  /// large and the log is long, which is fastest in bulk. With a short log, no commit has much to
-  /// copy into the file, a server's on the same file included.
-  void keep_cache_small() { cache_kib_ = 16'384; }
-  void keep_log_short() { checkpoint_pages_ = 4000; }
 
   [[nodiscard]] const std::string& path() const { return path_; }
 
  private:
   using Connection = std::unique_ptr<SqliteConnection>;
 
-  Connection open(int& schema_version);
   /// Null if there is no file yet, or an empty one.
   Connection take_reader();
   void read_alone(const Work& work);
@@ -40,12 +42,16 @@ class SqliteDatabase final : public SqlDatabase {
 
   const std::string path_;
   LockPatience patience_;
-  int cache_kib_ = 81'920;
-  int checkpoint_pages_ = 50'000;
+  const SqliteTuning tuning_;
   std::mutex readers_mutex_;
   std::vector<Connection> idle_readers_;
   Connection writer_;
   GroupCommit commits_;
 };
+
+/// Opens a file that has content, in whichever way its permissions allow, and gives its schema's
+/// version. Throws Error(unavailable), leaving the file untouched, if it is foreign or newer.
+std::unique_ptr<SqliteConnection> open_database_file(const std::string& path,
+                                                     LockPatience& patience, int& schema_version);
 
 }  // namespace shorty

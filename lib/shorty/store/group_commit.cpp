@@ -1,4 +1,4 @@
-#include "shorty/store/sqlite/group_commit.h"
+#include "shorty/store/group_commit.h"
 
 #include <utility>
 
@@ -35,21 +35,22 @@ void GroupCommit::write(const SqlDatabase::Work& work) {
 bool GroupCommit::commit(const std::vector<Writer*>& group) {
   bool began = false;
   try {
-    SqliteConnection& sql = connection_();
+    SqlWriter& sql = connection_();
     sql.in_write_transaction([&] {
       began = true;
       if (group.size() == 1) return group.front()->work(sql);
       for (Writer* writer : group) {
-        sql.execute("SAVEPOINT writer", {});
+        sql.send("SAVEPOINT writer", {});
         try {
           writer->work(sql);
+          sql.execute("RELEASE writer", {});
         } catch (...) {
-          // A full disk or an I/O error ends the whole transaction.
+          // A full disk, an I/O error or a lost connection ends the whole transaction.
           if (!sql.is_in_transaction()) throw;
           writer->failure = std::current_exception();
           sql.execute("ROLLBACK TO writer", {});
+          sql.send("RELEASE writer", {});
         }
-        sql.execute("RELEASE writer", {});
       }
     });
   } catch (...) {

@@ -5,7 +5,7 @@
 #include <mutex>
 #include <vector>
 
-#include "shorty/store/sqlite/sqlite_connection.h"
+#include "shorty/store/sql.h"
 
 namespace shorty {
 
@@ -14,7 +14,7 @@ namespace shorty {
 class GroupCommit {
  public:
   /// `connection` is called by one thread at a time.
-  explicit GroupCommit(std::function<SqliteConnection&()> connection)
+  explicit GroupCommit(std::function<SqlWriter&()> connection)
       : connection_(std::move(connection)) {}
 
   /// Returns once `work` is committed. Throws what `work` or the commit threw.
@@ -31,7 +31,7 @@ class GroupCommit {
   /// False if the transaction could not even begin.
   bool commit(const std::vector<Writer*>& group);
 
-  const std::function<SqliteConnection&()> connection_;
+  const std::function<SqlWriter&()> connection_;
   std::mutex mutex_;
   std::vector<Writer*> waiting_;
   bool committing_ = false;

@@ -1,0 +1,58 @@
+#include "cli/storage.h"
+
+#include "cli/environment.h"
+#include "shorty/base/text.h"
+#include "shorty/store/postgres/postgres.h"
+#include "shorty/store/sql_store.h"
+#include "shorty/store/sqlite/sqlite_database.h"
+
+namespace shorty::cli {
+namespace {
+
+std::string database_path(const Settings& settings) {
+  if (const auto path = settings.path("db")) return *path;
+  const auto folder = xdg_folder("XDG_DATA_HOME", ".local/share");
+  if (!folder)
+    fail(ErrorCode::invalid, "there is no home folder for the database; name one with --db");
+  return *folder + "/shorty/shorty.db";
+}
+
+/// libpq's other notation would otherwise become the name of a new file, password and all.
+bool names_a_server(std::string_view text) {
+  return contains(text, "://") || text.starts_with("host=") || contains(text, "dbname=") ||
+         contains(text, "password=");
+}
+
+bool is_postgres_url(std::string_view text) {
+  return text.starts_with("postgresql://") || text.starts_with("postgres://");
+}
+
+}  // namespace
+
+void require_postgres_url(std::string_view text, std::string_view origin) {
+  if (is_postgres_url(text)) return;
+  fail(ErrorCode::invalid, "{} must be a URL like postgresql://USER@HOST/NAME", origin);
+}
+
+Storage::Storage(const Settings& settings, Workload workload) {
+  const bool serves = workload == Workload::server;
+  const std::string text = settings.text("db").value_or("");
+  if (is_postgres_url(text)) {
+    using Use = PostgresSettings::Use;
+    postgres_ = open_postgres(
+        {text, settings.origin("db"), serves ? Use::server : Use::command, {}}, system_clock());
+    store_ = std::make_unique<SqlStore>(*postgres_);
+    return;
+  }
+  if (names_a_server(text)) {
+    fail(ErrorCode::invalid, "{} must be a SQLite file or a URL like postgresql://USER@HOST/NAME",
+         settings.origin("db"));
+  }
+  const SqliteTuning tuning{.small_cache = serves, .short_log = workload != Workload::command};
+  sqlite_ = std::make_unique<SqliteDatabase>(database_path(settings), system_clock(), tuning);
+  store_ = std::make_unique<SqlStore>(*sqlite_);
+}
+
+Storage::~Storage() = default;
+
+}  // namespace shorty::cli

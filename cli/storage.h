@@ -1,0 +1,41 @@
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "cli/settings.h"
+
+namespace shorty {
+class PostgresDatabase;
+class SqliteDatabase;
+class Store;
+}  // namespace shorty
+
+namespace shorty::cli {
+
+enum class Workload { command, import, server };
+
+/// The store that the `db` setting names, tuned for a kind of work. Nothing is opened until used.
+class Storage {
+ public:
+  /// Throws Error(invalid) for a setting that is neither a file nor a PostgreSQL URL.
+  Storage(const Settings& settings, Workload workload);
+  ~Storage();
+
+  Store& store() { return *store_; }
+
+  /// One of these two is null.
+  SqliteDatabase* sqlite() { return sqlite_.get(); }
+  PostgresDatabase* postgres() { return postgres_.get(); }
+
+ private:
+  std::unique_ptr<SqliteDatabase> sqlite_;
+  std::unique_ptr<PostgresDatabase> postgres_;
+  std::unique_ptr<Store> store_;
+};
+
+/// Throws Error(invalid) unless it is one, naming `origin` and not the text, which may hold a
+/// password.
+void require_postgres_url(std::string_view text, std::string_view origin);
+
+}  // namespace shorty::cli

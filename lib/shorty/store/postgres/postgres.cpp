@@ -1,0 +1,152 @@
+#include "shorty/store/postgres/postgres.h"
+
+#include <deque>
+
+#include "shorty/base/escape.h"
+#include "shorty/base/pool.h"
+#include "shorty/store/group_commit.h"
+#include "shorty/store/postgres/copy.h"
+#include "shorty/store/postgres/postgres_connection.h"
+#include "shorty/store/postgres/schema.h"
+#include "shorty/store/sqlite/schema.h"
+
+namespace shorty {
+namespace {
+
+// More than the server has threads for slow reads, such as searches, so lookups always get one.
+constexpr std::size_t kReaders = 12;
+
+/// One scope's connection, shared by this process's writers.
+struct Writer {
+  Writer(PostgresEndpoint& endpoint, WriteScope scope)
+      : connection(endpoint, scope), commits([this]() -> SqlWriter& { return connection; }) {}
+
+  PostgresConnection connection;
+  GroupCommit commits;
+};
+
+class Database final : public PostgresDatabase {
+ public:
+  Database(const PostgresSettings& settings, Clock& clock)
+      : endpoint_(settings, clock),
+        vetting_(clock, "the replica " + quote(endpoint_.url.name())),
+        identity_(settings.identity),
+        readers_(kReaders,
+                 [this] { return std::make_unique<PostgresConnection>(endpoint_, std::nullopt); }) {
+    for (const WriteScope scope :
+         {WriteScope::general, WriteScope::new_links, WriteScope::visits, WriteScope::ids}) {
+      writers_.emplace_back(endpoint_, scope);
+    }
+  }
+
+  void read(const Work& work) override {
+    if (!has_schema()) return read_as_empty(name(), endpoint_.clock, work);
+    readers_.lend(work);
+  }
+
+  void write(WriteScope scope, const Work& work) override {
+    if (!has_schema()) migrate();
+    writer(scope).commits.write(work);
+  }
+
+  [[nodiscard]] bool is_remote() const override { return true; }
+
+  void require_ready() override {
+    readers_.lend([](PostgresConnection& sql) { sql.require_moving_commits(); });
+  }
+
+  [[nodiscard]] const std::string& name() const override { return endpoint_.url.name(); }
+
+  std::string identity() override {
+    if (!has_schema()) migrate();
+    const std::scoped_lock lock(mutex_);
+    return identity_;
+  }
+
+  CheckReport check() override {
+    if (!has_schema()) throw no_database(name());
+    CheckReport report;
+    readers_.lend([&](PostgresConnection& sql) {
+      sql.in_snapshot([&] {
+        sql.allow_long_statements();
+        report = postgres::check_schema(sql, endpoint_.clock);
+        if (report.problems.empty()) report = check_consistency(sql);
+      });
+    });
+    return report;
+  }
+
+  CopySummary copy_from(SqlDatabase& source) override {
+    CopySummary summary;
+    source.read([&](SqlConnection& from) {
+      from.execute("BEGIN", {});
+      write(WriteScope::general, [&](SqlConnection& to) {
+        writer(WriteScope::general).connection.allow_long_statements();
+        summary = postgres::copy_tables(from, to, name(), endpoint_.clock.now());
+      });
+      from.execute("ROLLBACK", {});
+    });
+    return summary;
+  }
+
+ private:
+  Writer& writer(WriteScope scope) { return writers_[static_cast<std::size_t>(scope)]; }
+
+  /// Migrates one that is there, but creates none.
+  bool has_schema() {
+    if (has_schema_) return true;
+    if (endpoint_.use == PostgresSettings::Use::replica) {
+      vetting_.attempt([&] { vet_replica(); });
+    } else if (const postgres::SchemaState state = read_schema(); state.is_current()) {
+      accept(state);
+    } else if (state.version > 0) {
+      migrate();
+    }
+    return has_schema_;
+  }
+
+  postgres::SchemaState read_schema() {
+    return readers_.lend([&](SqlConnection& sql) { return postgres::checked_schema(sql, name()); });
+  }
+
+  void vet_replica() {
+    const postgres::SchemaState state = read_schema();
+    if (!state.is_current() || state.identity != identity_) {
+      fail(ErrorCode::unavailable, "the database {} is not a replica of --db, or has not caught up",
+           quote(name()));
+    }
+    has_schema_ = true;
+  }
+
+  void accept(const postgres::SchemaState& state) {
+    const std::scoped_lock lock(mutex_);
+    identity_ = state.identity;
+    has_schema_ = true;
+  }
+
+  void migrate() {
+    postgres::SchemaState state;
+    writer(WriteScope::general).commits.write([&](SqlConnection& sql) {
+      writer(WriteScope::general).connection.allow_long_statements();
+      state = postgres::migrate(sql, name());
+    });
+    accept(state);
+  }
+
+  PostgresEndpoint endpoint_;
+  Circuit vetting_;
+  std::mutex mutex_;
+  std::string identity_;
+  std::atomic<bool> has_schema_{false};
+  Pool<PostgresConnection> readers_;
+  /// By scope.
+  std::deque<Writer> writers_;
+};
+
+}  // namespace
+
+std::unique_ptr<PostgresDatabase> open_postgres(const PostgresSettings& settings, Clock& clock) {
+  return std::make_unique<Database>(settings, clock);
+}
+
+}  // namespace shorty

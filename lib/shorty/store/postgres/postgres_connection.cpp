@@ -1,0 +1,246 @@
+#include "shorty/store/postgres/postgres_connection.h"
+
+#include <algorithm>
+#include <array>
+
+#include "shorty/base/backoff.h"
+#include "shorty/base/escape.h"
+
+namespace shorty {
+namespace {
+
+using Status = Pipeline::Reply::Status;
+using Use = PostgresSettings::Use;
+
+struct Limits {
+  std::int64_t answer_ms;
+  /// After this the server ends a transaction whose process stands still, and frees its locks.
+  std::int64_t idle_ms;
+  int connect_retries;
+};
+
+Limits limits_of(Use use) {
+  constexpr std::array<Limits, 3> kLimits{{{kMinuteMs, 10 * kSecondMs, 3},
+                                           {5 * kSecondMs, 3 * kSecondMs, 0},
+                                           {kSecondMs, kSecondMs, 0}}};
+  return kLimits.at(static_cast<std::size_t>(use));
+}
+
+// Every usual query has an index, and a plan made while a table was small must not outlive that.
+// A commit must reach the disks of the primary and its standby, whatever the server's default.
+constexpr std::string_view kSetUp = R"sql(
+SELECT current_setting('server_encoding'), set_config('search_path', 'shorty', false),
+  set_config('statement_timeout', ?1::text, false),
+  set_config('idle_in_transaction_session_timeout', ?2::text, false),
+  set_config('tcp_keepalives_idle', '10', false), set_config('tcp_keepalives_interval', '2', false),
+  set_config('tcp_keepalives_count', '3', false), set_config('client_min_messages', 'warning', false),
+  set_config('enable_seqscan', 'off', false), set_config('jit', 'off', false),
+  set_config('synchronous_commit', CASE current_setting('synchronous_commit')
+             WHEN 'remote_apply' THEN 'remote_apply' ELSE 'on' END, false))sql";
+
+constexpr std::string_view kStalledCommits =
+    "SELECT count(*) FROM pg_stat_activity WHERE datname = current_database() "
+    "AND wait_event = 'SyncRep' AND query_start < now() - interval '3 seconds'";
+
+void refuse_stalled_commits(const Pipeline::Reply& reply, const PostgresUrl& url) {
+  reply.read_rows([&](SqlRow& row) {
+    if (!row.boolean()) return;
+    fail(ErrorCode::unavailable, "commits on the database {} are waiting for a standby",
+         quote(url.name()));
+  });
+}
+
+/// Advisory locks last until the commit is on the standby too, so the change log is in commit
+/// order.
+void queue_locks(Pipeline& pipeline, WriteScope scope) {
+  constexpr std::int64_t kSpace = 0x53485254;  // "SHRT"
+  const auto lock = [&](WriteScope which) {
+    pipeline.queue("SELECT pg_advisory_xact_lock(?1::int, ?2::int)",
+                   {kSpace, static_cast<int>(which)});
+  };
+  if (scope == WriteScope::new_links) {
+    return pipeline.queue("SELECT pg_advisory_xact_lock_shared(?1::int, ?2::int)",
+                          {kSpace, static_cast<int>(scope)});
+  }
+  if (scope != WriteScope::general) return lock(scope);
+  // In this order, creates go on while it waits for a batch of visits.
+  lock(WriteScope::visits);
+  lock(WriteScope::new_links);
+}
+
+std::string logged_name(Use use, std::string_view what, const PostgresUrl& url) {
+  return use == Use::command ? "" : fmt::format("{} {}", what, quote(url.name()));
+}
+
+}  // namespace
+
+PostgresEndpoint::PostgresEndpoint(const PostgresSettings& settings, Clock& own_clock)
+    : url(settings.url, settings.origin, settings.use != Use::replica),
+      use(settings.use),
+      clock(own_clock),
+      reads(clock, logged_name(use, "the database", url)),
+      writes(clock, logged_name(use, "writing to the database", url)) {}
+
+PostgresConnection::PostgresConnection(PostgresEndpoint& endpoint, std::optional<WriteScope> scope)
+    : endpoint_(endpoint),
+      scope_(scope),
+      circuit_(scope ? endpoint.writes : endpoint.reads),
+      timeout_ms_(limits_of(endpoint.use).answer_ms) {}
+
+void PostgresConnection::open_once() {
+  era_ = circuit_.era();
+  pipeline_.emplace(endpoint_.url.connect(), endpoint_.clock);
+  try {
+    // The server gives up first, so that a slow statement does not look like a dead server.
+    pipeline_->queue(kSetUp, {timeout_ms_ * 9 / 10, limits_of(endpoint_.use).idle_ms});
+    checked(pipeline_->run(timeout_ms_)).read_rows([&](SqlRow& row) {
+      if (const std::string encoding = row.text(); encoding != "UTF8") {
+        fail(ErrorCode::unavailable, "the database {} is in {}; create one with ENCODING 'UTF8'",
+             quote(endpoint_.url.name()), encoding);
+      }
+    });
+    // Each commit that is given up on keeps its server process, so do not add to them.
+    if (scope_) {
+      pipeline_->queue(kStalledCommits, {});
+      refuse_stalled_commits(checked(pipeline_->run(timeout_ms_)), endpoint_.url);
+    }
+  } catch (const Error&) {
+    pipeline_.reset();
+    throw;
+  }
+}
+
+void PostgresConnection::open() {
+  circuit_.attempt([&] {
+    for (Backoff backoff({.retries = limits_of(endpoint_.use).connect_retries});;) {
+      try {
+        return open_once();
+      } catch (const Error&) {
+        const auto pause_ms = backoff.next_pause_ms();
+        if (!pause_ms) throw;
+        endpoint_.clock.sleep_ms(*pause_ms);
+      }
+    }
+  });
+}
+
+Pipeline::Reply PostgresConnection::checked(Reply reply) {
+  if (reply.status == Status::done) return reply;
+  const std::string name = quote(endpoint_.url.name());
+  if (reply.status == Status::refused) {
+    fail(ErrorCode::unavailable, "the database {} says: {}", name, reply.message);
+  }
+  pipeline_.reset();
+  if (reply.status == Status::lost) {
+    fail(ErrorCode::unavailable, "lost the database {}: {}", name, reply.message);
+  }
+  const Error error(
+      ErrorCode::unavailable,
+      fmt::format("the database {} did not answer within {} s", name, timeout_ms_ / kSecondMs));
+  circuit_.trip(error);
+  throw Error(error);
+}
+
+Pipeline& PostgresConnection::live_pipeline() {
+  if (!pipeline_) fail(ErrorCode::unavailable, "lost the database {}", quote(endpoint_.url.name()));
+  return *pipeline_;
+}
+
+Pipeline::Reply PostgresConnection::exchange(const std::function<void()>& queue) {
+  if (!in_transaction_) {
+    if (pipeline_ && era_ == circuit_.era()) {
+      queue();
+      Reply reply = pipeline_->run(timeout_ms_);
+      if (reply.status != Status::lost) return checked(std::move(reply));
+    }
+    pipeline_.reset();
+    open();
+  }
+  Pipeline& pipeline = live_pipeline();
+  queue();
+  return checked(pipeline.run(timeout_ms_));
+}
+
+void PostgresConnection::query(std::string_view sql, Parameters parameters, const RowReader& read) {
+  exchange([&] { pipeline_->queue(sql, parameters); }).read_rows(read);
+}
+
+void PostgresConnection::require_storable(Parameters parameters) const {
+  if (std::all_of(parameters.begin(), parameters.end(), fits_postgres)) return;
+  fail(ErrorCode::unavailable, "the database {} cannot hold text with a NUL or bad UTF-8",
+       quote(endpoint_.url.name()));
+}
+
+std::int64_t PostgresConnection::execute(std::string_view sql, Parameters parameters) {
+  require_storable(parameters);
+  return exchange([&] { pipeline_->queue(sql, parameters); }).changed_rows();
+}
+
+void PostgresConnection::send(std::string_view sql, Parameters parameters) {
+  require_storable(parameters);
+  live_pipeline().queue(sql, parameters);
+  if (pipeline_->is_full()) checked(pipeline_->run(timeout_ms_));
+}
+
+void PostgresConnection::transact(const std::function<void()>& queue_begin,
+                                  const std::function<void()>& work) {
+  const auto end = [&] {
+    in_transaction_ = false;
+    timeout_ms_ = limits_of(endpoint_.use).answer_ms;
+  };
+  try {
+    exchange(queue_begin);
+    in_transaction_ = true;
+    work();
+  } catch (...) {
+    end();
+    if (pipeline_) pipeline_->queue("ROLLBACK", {});
+    if (pipeline_ && pipeline_->run(timeout_ms_).status != Status::done) pipeline_.reset();
+    throw;
+  }
+  end();
+}
+
+void PostgresConnection::in_write_transaction(const std::function<void()>& work) {
+  const auto queue_begin = [&] {
+    pipeline_->queue("BEGIN ISOLATION LEVEL READ COMMITTED READ WRITE", {});
+    queue_locks(*pipeline_, scope_.value_or(WriteScope::general));
+  };
+  transact(queue_begin, [&] {
+    work();
+    // Only a transaction that has written waits for the standby. One that found its link made
+    // already must wait too, since the commit that made it may have been cut off.
+    live_pipeline().queue("SELECT pg_logical_emit_message(true, 'shorty', '')", {});
+    pipeline_->queue("COMMIT", {});
+    Reply reply = pipeline_->run(timeout_ms_);
+    if (reply.status == Status::refused) checked(reply);
+    // A cancelled wait for the standby is reported as a success with a warning.
+    if (!reply.message.empty() && reply.status == Status::done) reply.status = Status::refused;
+    try {
+      checked(reply);
+    } catch (const Error& error) {
+      fail(ErrorCode::unavailable, "{}; the change may or may not be saved", error.what());
+    }
+  });
+}
+
+void PostgresConnection::in_snapshot(const std::function<void()>& work) {
+  transact([&] { pipeline_->queue("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY", {}); },
+           [&] {
+             work();
+             execute("ROLLBACK", {});
+           });
+}
+
+void PostgresConnection::allow_long_statements() {
+  timeout_ms_ = kDayMs;
+  execute(
+      "SELECT set_config('statement_timeout', '0', true), set_config('enable_seqscan', 'on', true)",
+      {});
+}
+
+void PostgresConnection::require_moving_commits() {
+  refuse_stalled_commits(exchange([&] { pipeline_->queue(kStalledCommits, {}); }), endpoint_.url);
+}
+
+}  // namespace shorty

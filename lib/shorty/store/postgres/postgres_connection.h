@@ -1,0 +1,68 @@
+#pragma once
+
+#include <optional>
+
+#include "shorty/base/circuit.h"
+#include "shorty/store/postgres/pipeline.h"
+#include "shorty/store/postgres/postgres.h"
+
+namespace shorty {
+
+/// What all connections to one database share.
+struct PostgresEndpoint {
+  PostgresEndpoint(const PostgresSettings& settings, Clock& own_clock);
+
+  PostgresUrl url;
+  const PostgresSettings::Use use;
+  Clock& clock;
+  /// Apart, since reads still work while commits wait for a standby.
+  Circuit reads;
+  Circuit writes;
+};
+
+/// A connection that opens itself when it is needed, and again when it was lost. Every wait is
+/// bounded. For one thread at a time.
+class PostgresConnection final : public SqlWriter {
+ public:
+  /// It writes in `scope`, or only reads if there is none.
+  PostgresConnection(PostgresEndpoint& endpoint, std::optional<WriteScope> scope);
+
+  [[nodiscard]] SqlEngine engine() const override { return SqlEngine::postgresql; }
+  void query(std::string_view sql, Parameters parameters, const RowReader& read) override;
+  std::int64_t execute(std::string_view sql, Parameters parameters) override;
+  void send(std::string_view sql, Parameters parameters) override;
+
+  void in_write_transaction(const std::function<void()>& work) override;
+  [[nodiscard]] bool is_in_transaction() const override { return in_transaction_ && pipeline_; }
+
+  /// Runs `work` on one moment of the database.
+  void in_snapshot(const std::function<void()>& work);
+
+  /// For the rest of this transaction, a statement may read whole tables, and take hours.
+  void allow_long_statements();
+
+  /// Throws Error(unavailable) if some commit has long been waiting for a standby.
+  void require_moving_commits();
+
+ private:
+  using Reply = Pipeline::Reply;
+
+  void open();
+  void open_once();
+  void transact(const std::function<void()>& queue_begin, const std::function<void()>& work);
+  Pipeline& live_pipeline();
+  /// Outside a transaction, `queue` runs a second time if an idle connection turns out to be lost.
+  Reply exchange(const std::function<void()>& queue);
+  Reply checked(Reply reply);
+  void require_storable(Parameters parameters) const;
+
+  PostgresEndpoint& endpoint_;
+  const std::optional<WriteScope> scope_;
+  Circuit& circuit_;
+  std::optional<Pipeline> pipeline_;
+  std::uint64_t era_ = 0;
+  std::int64_t timeout_ms_;
+  bool in_transaction_ = false;
+};
+
+}  // namespace shorty

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "shorty/ids/range_service.h"
+#include "shorty/service/shared_cache.h"
+
+namespace shorty {
+
+struct RedisSettings {
+  std::string url;
+  /// Names the URL in messages, which never show it.
+  std::string origin;
+  /// The database's, so that several can share one Redis.
+  std::string identity;
+};
+
+/// Redis in its two jobs. It is connected to on first use.
+class Redis : public SharedCache, public RangeService {};
+
+/// Throws Error(invalid) for a malformed URL, or in a build without hiredis.
+std::unique_ptr<Redis> open_redis(const RedisSettings& settings, Clock& clock);
+
+}  // namespace shorty

@@ -1,0 +1,54 @@
+"""Fixtures that put the `shorty` of a test file on PostgreSQL. Import them all."""
+
+import re
+
+import pytest
+
+from harness import Shorty
+from services import Postgres
+
+__all__ = ["postgres", "database", "shorty", "server"]
+
+
+def node(home, database, **env):
+    instance = Shorty(home, SHORTY_DB=database.url, SHORTY_DRAIN="0", **env)
+    instance.db = database
+    return instance
+
+
+def serve_as_admin(shorty, *args, **options):
+    """There is no local mode here, so every request carries a token in its place."""
+    if "local" not in shorty.tokens:
+        shorty.tokens["local"] = shorty.token("local", "--admin")
+    running = shorty.serve("--rate-limit", "0", *args, **options)
+    running.usual_token = shorty.tokens["local"]
+    return running
+
+
+def lookups(server):
+    """How many each source has answered."""
+    found = re.findall(r'shorty_lookups_total\{source="(\w+)"\} (\d+)', server.get("/metrics").text)
+    return {source: int(count) for source, count in found}
+
+
+@pytest.fixture(scope="module")
+def postgres():
+    with Postgres() as running:
+        yield running
+
+
+@pytest.fixture
+def database(postgres):
+    return postgres.new_database()
+
+
+@pytest.fixture
+def shorty(tmp_path, database):
+    instance = node(tmp_path / "home", database)
+    yield instance
+    instance.stop_servers()
+
+
+@pytest.fixture
+def server(shorty):
+    return serve_as_admin(shorty)

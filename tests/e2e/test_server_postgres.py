@@ -1,0 +1,209 @@
+"""Nodes on PostgreSQL while it, or a replica, is away or behind."""
+
+import signal
+import subprocess
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+
+import pytest
+
+from harness import BROWSER, free_port, query, wait_for
+from on_postgres import *  # noqa: F401, F403
+from on_postgres import lookups, node, serve_as_admin
+from services import PASSWORD, Postgres, program
+
+OLD, NEW = "https://example.com/", "https://example.com/new"
+
+
+@pytest.fixture
+def standby(postgres, database):
+    with Postgres(postgres) as running:
+        yield running
+
+
+def catch_up(standby, postgres):
+    position = postgres.sql("SELECT pg_current_wal_flush_lsn()")
+    wait_for(lambda: standby.sql(f"SELECT pg_last_wal_replay_lsn() >= '{position}'") == "t",
+             "the standby to catch up")
+
+
+def create(server, **options):
+    return server.post("/create", {"longURL": OLD}, **options)
+
+
+def waiting_on(postgres, event):
+    return postgres.sql(f"SELECT pid FROM pg_stat_activity WHERE wait_event = '{event}'").split()
+
+
+@contextmanager
+def stopped(postgres):
+    postgres.stop()
+    try:
+        yield
+    finally:
+        postgres.start()
+
+
+@contextmanager
+def holding(database, statement):
+    """Another client's open transaction."""
+    with subprocess.Popen([program("psql"), "-XAtq", database.url], stdin=subprocess.PIPE,
+                          stdout=subprocess.PIPE, text=True) as client:
+        print(f"BEGIN; {statement};\n\\echo held", file=client.stdin, flush=True)
+        assert "held\n" in iter(client.stdout.readline, "")
+        yield
+
+
+@contextmanager
+def without_the_standby(postgres):
+    postgres.set("synchronous_standby_names", "absent")
+    try:
+        yield
+    finally:
+        postgres.set("synchronous_standby_names", "")
+
+
+@pytest.mark.parametrize("fault", [stopped, Postgres.frozen])
+def test_while_the_database_is_away_only_cached_links_work(shorty, postgres, fault):
+    cached, cold = shorty.create(), shorty.create()
+    server = serve_as_admin(shorty)
+    empty = serve_as_admin(shorty, "--role", "redirect")
+    assert server.get("/" + cached, headers=BROWSER).status == 302
+    wait_for(lambda: shorty.json("show", cached)["visits"] == 1, "the first count")
+    with fault(postgres):
+        assert [server.get("/" + cached, headers=BROWSER).status for _ in range(5)] == [302] * 5
+        for path in ("/" + cold, "/absent", "/api/v1/links", "/readyz", "/readyz?role=create"):
+            assert server.get(path).status == 503, path
+        assert create(server).status == 503
+        assert server.get("/readyz?role=redirect").status == 200
+        assert server.get("/healthz").status == 200
+        assert empty.get("/readyz").status == 503
+    wait_for(lambda: create(server).status == 200, "creates to resume")
+    assert server.get("/" + cold).status == 302
+    wait_for(lambda: shorty.json("show", cached)["visits"] == 6, "the counts that waited")
+    assert "is back" in server.log() and PASSWORD not in server.log()
+
+
+def test_a_server_does_not_start_without_its_primary(shorty):
+    url = shorty.db.url_on(free_port())
+    assert "cannot reach" in shorty.run("serve", "--listen", "127.0.0.1:0", "--db", url).stderr
+
+
+def test_closed_idle_connections_cost_no_request(shorty, postgres, server):
+    assert create(server).status == 200
+    postgres.sql("SELECT pg_terminate_backend(pid, 10000) FROM pg_stat_activity "
+                 "WHERE usename = 'shorty' AND state = 'idle'")
+    assert server.get("/" + create(server).json["key"]).status == 302
+
+
+def test_a_lagging_replica_gives_no_404_and_no_old_value(shorty, postgres, standby):
+    kept, edited, deleted = shorty.create(), shorty.create(), shorty.create()
+    options = ["--cache-mb", "0", "--read-db", shorty.db.url_on(free_port()),
+               "--read-db", shorty.db.url_on(standby.port)]
+    server = serve_as_admin(shorty, *options)
+    catch_up(standby, postgres)
+    assert [server.get("/" + key).location for key in (kept, edited, deleted)] == [OLD] * 3
+    assert lookups(server) == {"redis": 0, "replica": 3, "primary": 0}
+
+    standby.sql("SELECT pg_wal_replay_pause()")
+    wait_for(lambda: standby.sql("SELECT pg_get_wal_replay_pause_state()") == "paused", "a pause")
+    fresh = shorty.create()
+    assert server.get("/" + fresh).location == OLD
+    shorty.ok("delete", deleted)
+    server.request("PATCH", f"/api/v1/links/{edited}", {"longURL": NEW})
+    for each in (server, serve_as_admin(shorty, *options)):
+        assert (each.get("/" + edited).location, each.get("/" + deleted).status) == (NEW, 404)
+    with stopped(postgres):
+        assert server.get("/" + kept).location == OLD
+        assert server.get("/readyz?role=redirect").status == 200
+        for key in (fresh, edited, deleted, "absent", kept + "."):
+            assert server.get("/" + key).status == 503, key
+
+
+def test_another_database_is_not_taken_for_a_replica(shorty, postgres, tmp_path):
+    other = node(tmp_path / "other", postgres.new_database())
+    other.create(NEW, "--alias", "name")
+    shorty.create(OLD, "--alias", "name")
+    server = serve_as_admin(shorty, env={"SHORTY_READ_DB": other.db.url_on(free_port(), postgres.port)})
+    assert server.get("/name").location == OLD
+    assert server.log().count("is not a replica of --db") == 1
+
+
+def test_a_node_follows_a_promotion(shorty, postgres, standby):
+    server = serve_as_admin(shorty, "--db", shorty.db.url_on(standby.port, postgres.port))
+    key = create(server).json["key"]
+    catch_up(standby, postgres)
+    with stopped(postgres):
+        assert create(server).status == 503
+        standby.sql("SELECT pg_promote()")
+        wait_for(lambda: create(server).status == 200, "creates to resume")
+        assert server.get("/" + key).location == OLD
+        assert server.stop() == 0
+
+
+def test_a_commit_whose_wait_is_cancelled_is_not_acknowledged(shorty, postgres):
+    assert shorty.ok("gen-id", "--scheme", "ticket") == "1"
+    with without_the_standby(postgres), ThreadPoolExecutor() as pool:
+        error = pool.submit(shorty.fails, 5, "gen-id", "--scheme", "ticket")
+        (pid,) = wait_for(lambda: waiting_on(postgres, "SyncRep"), "the commit")
+        postgres.sql(f"SELECT pg_cancel_backend({pid})")
+        assert "may or may not be saved" in error.result()
+    assert shorty.ok("gen-id", "--scheme", "ticket") == "3"
+
+
+def test_without_a_standby_creates_fail_and_leave_no_crowd_behind(shorty, postgres):
+    key = shorty.create()
+    server = serve_as_admin(shorty)
+    with without_the_standby(postgres):
+        assert create(server).status == 503
+        wait_for(lambda: server.get("/readyz").status == 503, "the node to be unready")
+        wait_for(lambda: "waiting for a standby" in create(server).text, "the cause")
+        assert len(waiting_on(postgres, "SyncRep")) <= 4
+        assert server.get("/" + key).status == 302
+    wait_for(lambda: create(server).status == 200, "creates to resume")
+    assert server.get("/readyz").status == 200
+
+
+def test_a_frozen_node_does_not_keep_its_lock(shorty, postgres, server):
+    with ThreadPoolExecutor() as pool:
+        with holding(shorty.db, "LOCK shorty.link_keys IN SHARE MODE"):
+            reply = pool.submit(server.post, "/create", {"longURL": OLD, "alias": "name"})
+            wait_for(lambda: waiting_on(postgres, "relation"), "the create to wait")
+            server.process.send_signal(signal.SIGSTOP)
+        try:
+            shorty.create(NEW, "--alias", "name")
+        finally:
+            server.process.send_signal(signal.SIGCONT)
+        assert reply.result().status == 503
+    assert server.get("/name").location == NEW
+
+
+def test_visitors_who_miss_together_make_one_query(shorty, postgres, server):
+    key = shorty.create()
+    misses = "shorty_cache_misses_total 40\n"
+    with ThreadPoolExecutor(40) as pool:
+        with holding(shorty.db, "LOCK shorty.link_keys"):
+            replies = [pool.submit(server.get, "/" + key) for _ in range(40)]
+            wait_for(lambda: misses in server.get("/metrics").text, "all to arrive")
+        assert [reply.result().status for reply in replies] == [302] * 40
+    assert lookups(server)["primary"] == 1
+
+
+def test_nodes_race_for_an_alias_and_an_idempotency_key(shorty):
+    servers = [serve_as_admin(shorty) for _ in range(3)]
+
+    def race(round_number):
+        alias = ["name", "NAME", "Name"]
+        named = pool.map(lambda n: servers[n].post(
+            "/create", {"longURL": OLD, "alias": f"{alias[n]}{round_number}"}).status, range(3))
+        assert sorted(named) == [200, 409, 409]
+        once = {"Idempotency-Key": str(round_number)}
+        replies = [*pool.map(lambda server: create(server, headers=once), servers)]
+        assert [reply.status for reply in replies] == [200] * 3
+        assert len({reply.json["key"] for reply in replies}) == 1
+
+    with ThreadPoolExecutor() as pool:
+        for round_number in range(25):
+            race(round_number)
+    assert shorty.ok("check") == "ok: 50 links"
+    assert len(query(shorty.db, "SELECT slot FROM leases")) == 3
