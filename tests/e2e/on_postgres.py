@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from harness import Shorty
+from harness import Server, Shorty
 from services import Postgres
 
 __all__ = ["postgres", "database", "shorty", "server"]
@@ -20,7 +20,7 @@ def serve_as_admin(shorty, *args, **options):
     """There is no local mode here, so every request carries a token in its place."""
     if "local" not in shorty.tokens:
         shorty.tokens["local"] = shorty.token("local", "--admin")
-    running = shorty.serve("--rate-limit", "0", *args, **options)
+    running = Server(shorty, "--rate-limit", "0", *args, **options)
     running.usual_token = shorty.tokens["local"]
     return running
 

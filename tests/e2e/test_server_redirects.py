@@ -170,7 +170,8 @@ def test_statistics_count_people_and_bots_apart(shorty, server):
     assert reveals(server.get(f"/{key}+", headers=BROWSER))
     wait_for(lambda: shorty.json("stats", key)["bots"], "the counts to be written")
     server.get(f"/{key}.", headers=IPHONE)
-    remote = shorty.json("--server", server.url, "stats", key, "--days", "2")
+    remote = shorty.json("--server", server.url, "stats", key, "--days", "2",
+                         env={"SHORTY_TOKEN": server.usual_token or ""})
     assert server.stop() == 0
 
     stats = shorty.json("stats", key, "--days", "2")
@@ -192,6 +193,5 @@ def test_made_up_referrers_are_counted_but_not_kept(shorty, server):
         server.raw("".join(request % (key, first + n, "Connection: close\r\n" * (n == 499))
                            for n in range(500)).encode())
     assert server.stop() == 0
-    assert query(shorty.db, "SELECT max(n) FROM (SELECT count(*) n FROM visit_counts GROUP BY day)"
-                 ) == [(201,)]
+    assert max(query(shorty.db, "SELECT count(*) FROM visit_counts GROUP BY day")) == (201,)
     assert sum(share["visits"] for share in shorty.json("stats", key)["referrers"]) == 3000
