@@ -78,6 +78,10 @@ configure() {
 compile() {
   local folder=$1
   shift
+  # With relative paths, ccache serves a checkout in any folder.
+  if command -v ccache >/dev/null && [ -z "$(ccache --get-config base_dir)" ]; then
+    local -x CCACHE_BASEDIR=$root
+  fi
   cmake --build "$folder" --parallel "$(getconf _NPROCESSORS_ONLN)" --target "${@:-all}" </dev/null |
     { grep --line-buffered -v -e 'no work to do' -e 'Re-checking globbed' -e 'Built target' >&2 || true; }
 }
@@ -86,4 +90,14 @@ build_shorty() {
   install_packages "${build_packages[@]}"
   [ -x "$root/build/shorty" ] || configure "$root/build" -DCMAKE_BUILD_TYPE=Release
   compile "$root/build" shorty manual
+}
+
+# make_packages FOLDER: without dpkg there is only the tarball.
+make_packages() {
+  local kinds=TGZ
+  install_packages dpkg-dev file
+  if command -v dpkg-shlibdeps >/dev/null; then kinds='DEB;TGZ'; fi
+  compile "$1" completions
+  rm -rf "${1:?}/packages"
+  cpack --config "$1/CPackConfig.cmake" -G "$kinds" </dev/null >&2
 }

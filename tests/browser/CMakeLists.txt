@@ -5,5 +5,5 @@ foreach(file IN LISTS browser_files)
   get_filename_component(name "${file}" NAME_WE)
   add_test(NAME browser.${name} COMMAND "${NODE}" --test "${file}")
   set_tests_properties(browser.${name} PROPERTIES LABELS browser TIMEOUT 600
-                       ENVIRONMENT "SHORTY_BINARY=$<TARGET_FILE:shorty>")
+                       ENVIRONMENT "SHORTY_BINARY=${program}")
 endforeach()

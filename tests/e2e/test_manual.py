@@ -2,38 +2,80 @@
 
 import re
 
+import pytest
+
 from harness import ROOT
+from help_text import flags_in, help_pages
+
+MANUAL = "\n".join(page.read_text() for page in sorted((ROOT / "man").glob("*.md")))
+DESCRIPTION = "/api/v1/openapi.json"
+ENTRY = re.compile(r"^(`.*)\n: (.*(?:\n  .*)*)", re.M)
 
 
-def pages(*names):
-    return "".join((ROOT / "man" / name).read_text() for name in names)
+def undocumented_commands_and_flags(manual, pages):
+    """A command needs an entry. A flag needs one too, or a mention in its command's."""
+    entries = ENTRY.findall(manual)
+    shared = " ".join(term for term, _ in entries if term.startswith("`--"))
+    missing = set()
+    for words, usage, _ in pages:
+        name = " ".join(words)
+        own = " ".join(term + text for term, text in entries if re.search(f"`{name}[` ]", term))
+        if not words:
+            own = manual
+        elif not own:
+            missing.add(name)
+        missing |= {flag for flag in flags_in(usage) - {"--help"}
+                    if not re.search(f"`{flag}[` ]", own + shared)}
+    return missing
 
 
-def test_every_command_has_help_with_examples_and_is_in_the_manual(shorty):
-    manual = pages("shorty.1.md", "shorty-config.5.md")
-    pending = [[]]
-    for words in pending:
-        text = shorty.ok(*words, "--help")
-        usage, _, examples = text.partition("Examples:")
+def undocumented_routes(manual, paths):
+    """An entry that names no method covers them all."""
+    terms = [part for term, _ in ENTRY.findall(manual) for part in term.split(";")]
+    return {f"{method} {path}" for path, operations in paths.items()
+            for method in map(str.upper, operations) if method != "PARAMETERS"
+            if not any(re.search(f"[` ]{re.escape(path)}[`?]", term) and
+                       (method in term or term.startswith("`/")) for term in terms)}
+
+
+def without(start):
+    """The manual, less the entries that start so."""
+    manual = ENTRY.sub(lambda entry: "" if entry[0].startswith(start) else entry[0], MANUAL)
+    assert manual != MANUAL
+    return manual
+
+
+def test_every_command_has_examples_and_is_in_the_manual_with_its_flags(shorty):
+    pages = list(help_pages(shorty))
+    for words, _, examples in pages:
         assert " ".join(["shorty", *words]) in examples
-        assert f"`{' '.join(words)}" in manual
-        for flag in set(re.findall(r"^  (?:-\w,)?(--[a-z-]+)", usage, re.M)):
-            assert re.search(f"`{flag}[` ]", manual), flag
-        pending += [[*words, name] for name in
-                    re.findall(r"^  ([a-z-]+)  ", usage.partition("Commands:")[2], re.M)]
-    assert ["token", "revoke"] in pending
-    assert re.fullmatch(r"shorty \d+\.\d+\.\d+", shorty.ok("--version"))
+    assert undocumented_commands_and_flags(MANUAL, pages) == set()
+    for manual, missing in [(without("`check`"), "check"), (without("`--threads"), "--threads"),
+                            (MANUAL.replace("`user list`, ", ""), "user list"),
+                            (MANUAL.replace("[`--days` *N*]", ""), "--days")]:
+        assert undocumented_commands_and_flags(manual, pages) == {missing}
 
 
 def test_every_route_and_metric_is_in_the_manual(server):
-    manual = pages("shorty-api.7.md")
-    for path in server.get("/api/v1/openapi.json").json["paths"]:
-        assert re.search(f"[` ]{re.escape(path)}[`?]", manual), path
+    paths = server.get(DESCRIPTION).json["paths"]
+    assert f"`{DESCRIPTION}`" in MANUAL
+    paths.pop(DESCRIPTION)
+    assert undocumented_routes(MANUAL, paths) == set()
+    assert "GET /api/v1/resolve" in undocumented_routes(without("`GET /api/v1/resolve"), paths)
+    assert undocumented_routes(MANUAL.replace("`GET`, `PATCH`, ", "`GET`, "), paths) == {
+        "PATCH /api/v1/links/{key}"}
     metrics = re.findall(r"^# TYPE (\S+)", server.get("/metrics").text, re.M)
-    assert sorted(metrics) == sorted(re.findall(r"`(shorty_\w+)`", manual))
+    api = (ROOT / "man/shorty-api.7.md").read_text()
+    assert sorted(metrics) == sorted(re.findall(r"`(shorty_\w+)`", api))
 
 
-def test_the_links_between_documents_lead_somewhere():
-    for name in ["README.md", "lib/README.md", "packaging/README.md", "tests/bench/README.md"]:
-        for link in re.findall(r"\]\(([^):#]+)[)#]", (ROOT / name).read_text()):
-            assert ((ROOT / name).parent / link).exists(), link
+def test_every_page_is_in_the_readme_and_every_reference_is_a_page():
+    pages = {f"{page.stem[:-2]}({page.stem[-1]})" for page in (ROOT / "man").glob("*.md")}
+    assert set(re.findall(r"\bshorty[-a-z]*\(\d\)", MANUAL)) <= pages
+    assert set(re.findall(r"\bshorty[-a-z]*\(\d\)", (ROOT / "README.md").read_text())) == pages
+
+
+@pytest.mark.parametrize("folder", [".", "lib", "packaging", "tests/bench"])
+def test_the_links_between_documents_lead_somewhere(folder):
+    for link in re.findall(r"\]\(([^):#]+)[)#]", (ROOT / folder / "README.md").read_text()):
+        assert (ROOT / folder / link).exists(), link
