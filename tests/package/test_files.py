@@ -50,9 +50,10 @@ def test_the_deb_depends_on_every_library_that_the_program_needs(deb, tmp_path):
     depends = output("dpkg-deb", "--field", deb, "Depends")
     libraries = re.findall(r"NEEDED +(\S+)", output("objdump", "-p", tmp_path / "usr/bin/shorty"))
     assert "libsqlite3.so.0" in libraries
+    search = output("dpkg", "--search", *[f"*/{library}" for library in libraries])
     for library in libraries:
-        owner = output("dpkg", "--search", f"*/{library}").partition(":")[0]
-        assert f", {owner}" in f", {depends}", library
+        owners = re.findall(rf"^([^:]+).*/{re.escape(library)}$", search, re.M)
+        assert any(f", {owner}" in f", {depends}" for owner in owners), library
 
 
 def test_lintian_misses_only_a_licence(deb):
