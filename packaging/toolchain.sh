@@ -79,9 +79,7 @@ compile() {
   local folder=$1
   shift
   # With relative paths, ccache serves a checkout in any folder.
-  if command -v ccache >/dev/null && [ -z "$(ccache --get-config base_dir)" ]; then
-    local -x CCACHE_BASEDIR=$root
-  fi
+  local -x CCACHE_BASEDIR=$root
   cmake --build "$folder" --parallel "$(getconf _NPROCESSORS_ONLN)" --target "${@:-all}" </dev/null |
     { grep --line-buffered -v -e 'no work to do' -e 'Re-checking globbed' -e 'Built target' >&2 || true; }
 }

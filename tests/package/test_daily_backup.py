@@ -71,7 +71,7 @@ def test_no_database_yet_is_no_failure(shorty, tmp_path):
 
 def test_postgresql_is_left_to_pg_dump(shorty, folder, tmp_path):
     result = back_up(shorty, folder, SHORTY_DB=f"postgresql:///shorty?host={tmp_path}")
-    if "only in SQLite" in result.stderr or "without" in result.stderr:
+    if "without libpq" in result.stderr:
         pytest.skip("this build has no PostgreSQL")
     assert result.returncode == 0 and "nothing was backed up" in result.stderr
     assert names(folder) == OLD
