@@ -2,6 +2,7 @@
 
 import json
 import shutil
+import signal
 import time
 from urllib.parse import quote
 
@@ -19,7 +20,10 @@ def facts(request, shorty):
     shutil.copyfile(request.param, shorty.db)
     recorded = json.loads(request.param.with_suffix(".json").read_text())
     shorty.env |= shifted_clock(f"{recorded['madeAt'] + 3600 - int(time.time())}")
-    return recorded
+    yield recorded
+    # libfaketime also shifts the timer that a graceful stop waits for.
+    for server in shorty.servers:
+        server.stop(signal.SIGKILL)
 
 
 def assert_says(records, recorded):
