@@ -153,7 +153,8 @@ def test_copy_moves_everything(shorty, tmp_path):
     assert shorty.ok("gen-id", "--scheme", "ticket") == "3"
     shorty.ok("user", "add", "newcomer")
     assert shorty.serve().get("/api/v1/users", token=token).status == 200
-    fresh = [set(each.lines("create", "-", stdin="example.com\n" * 2000)) for each in (source, shorty)]
+    fresh = [set(each.lines("create", "-", stdin="example.com\n" * 2000))
+             for each in (source, shorty)]
     assert not fresh[0] & fresh[1]
 
 

@@ -120,11 +120,29 @@ def test_a_lagging_replica_gives_no_404_and_no_old_value(shorty, postgres, stand
             assert server.get("/" + key).status == 503, key
 
 
+def test_a_replica_that_is_ahead_of_the_synchronous_standby_is_not_believed(
+        shorty, postgres, standby):
+    edited = shorty.create()
+    server = serve_as_admin(shorty, "--role", "redirect", "--cache-mb", "0",
+                            "--read-db", shorty.db.url_on(standby.port))
+    with ThreadPoolExecutor() as pool:
+        with without_the_standby(postgres):
+            edit = pool.submit(shorty.ok, "edit", edited, "--url", NEW, "--alias", "name")
+            wait_for(lambda: waiting_on(postgres, "SyncRep"), "the commit")
+            catch_up(standby, postgres)
+            assert standby.sql("SELECT target FROM links", shorty.db.name) == NEW
+            assert (server.get("/" + edited).location, server.get("/name").status) == (OLD, 404)
+        edit.result()
+    wait_for(lambda: server.get("/name").location == NEW and lookups(server)["replica"] > 0,
+             "the replica to be believed")
+
+
 def test_another_database_is_not_taken_for_a_replica(shorty, postgres, tmp_path):
     other = node(tmp_path / "other", postgres.new_database())
     other.create(NEW, "--alias", "name")
     shorty.create(OLD, "--alias", "name")
-    server = serve_as_admin(shorty, env={"SHORTY_READ_DB": other.db.url_on(free_port(), postgres.port)})
+    two_hosts = other.db.url_on(free_port(), postgres.port)
+    server = serve_as_admin(shorty, env={"SHORTY_READ_DB": two_hosts})
     assert server.get("/name").location == OLD
     assert server.log().count("is not a replica of --db") == 1
 

@@ -57,7 +57,9 @@ class LinkTable {
   virtual std::optional<Link> by_key(std::string_view key) = 0;
   /// As by_key, but reads no more than a redirect needs.
   virtual std::optional<IdentifiedDestination> destination(std::string_view key) = 0;
-  virtual std::optional<DatedDestination> dated_destination(std::string_view key) = 0;
+  /// For a replica, which may have a change before the synchronous standby does: empty unless the
+  /// link, as it is here, is sure to outlive a failover.
+  virtual std::optional<DatedDestination> settled_destination(std::string_view key) = 0;
   /// Newest first.
   virtual std::vector<Link> by_target(std::string_view target, std::string_view user) = 0;
   virtual std::vector<Link> list(const LinkFilter& filter) = 0;

@@ -82,7 +82,7 @@ std::optional<DatedDestination> LinkFinder::from_shared_cache(std::string_view k
 
 std::optional<DatedDestination> LinkFinder::from_replica(std::string_view key, UnixMs now) {
   std::optional<DatedDestination> copy;
-  read_replica([&](Tables& tables) { copy = tables.links.dated_destination(key); });
+  read_replica([&](Tables& tables) { copy = tables.links.settled_destination(key); });
   if (!is_trusted(key, copy, now)) return std::nullopt;
   ++counts_.replica;
   return copy;

@@ -136,8 +136,13 @@ std::optional<IdentifiedDestination> SqlLinkTable::destination(std::string_view 
   return sql_.one(query, {key}, read_identified_destination);
 }
 
-std::optional<DatedDestination> SqlLinkTable::dated_destination(std::string_view key) {
-  static const std::string query = select_destination(", (SELECT max(position) FROM key_changes)");
+std::optional<DatedDestination> SqlLinkTable::settled_destination(std::string_view key) {
+  if (sql_.engine() == SqlEngine::sqlite) return std::nullopt;
+  // A row's transaction number has only 32 bits, so it is counted from the mark.
+  static const std::string query =
+      select_destination(", (SELECT position FROM settled)") +
+      " AND (SELECT (l.xmin::text::bigint - before_transaction) & 4294967295 >= "
+      "pg_snapshot_xmax(pg_current_snapshot())::text::bigint - before_transaction FROM settled)";
   return sql_.one(query, {key}, [](SqlRow& row) {
     return DatedDestination{read_identified_destination(row), row.integer()};
   });

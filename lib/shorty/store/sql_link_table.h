@@ -16,7 +16,7 @@ class SqlLinkTable final : public LinkTable {
   std::optional<Link> by_id(std::int64_t id) override;
   std::optional<Link> by_key(std::string_view key) override;
   std::optional<IdentifiedDestination> destination(std::string_view key) override;
-  std::optional<DatedDestination> dated_destination(std::string_view key) override;
+  std::optional<DatedDestination> settled_destination(std::string_view key) override;
   std::vector<Link> by_target(std::string_view target, std::string_view user) override;
   std::vector<Link> list(const LinkFilter& filter) override;
   LinkTotals totals(std::string_view user) override;

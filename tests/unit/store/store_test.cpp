@@ -130,9 +130,8 @@ TEST_CASE("visits add up, and referrers past a day's limit are folded into one")
     store.write_in(WriteScope::visits,
                    [&](Tables& tables) { store_visits(tables.visits, counts); });
   };
-  std::vector<VisitCount> counts;
-  for (int i = 0; i < kMaxKindsPerDay + 5; ++i)
-    counts.push_back({id, 7, fmt::format("r{:03}", i), "B", "S", 2});
+  std::vector<VisitCount> counts(kMaxKindsPerDay + 5, {id, 7, "", "B", "S", 2});
+  for (std::size_t i = 0; i < counts.size(); ++i) counts[i].referrer = fmt::format("r{:03}", i);
   add(counts);
   add({{id, 7, "r000", "B", "S", 1},
        {id, 7, "late", "B", "S", 1},

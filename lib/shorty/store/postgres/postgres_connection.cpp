@@ -38,6 +38,13 @@ SELECT current_setting('server_encoding'), set_config('search_path', 'shorty', f
   set_config('synchronous_commit', CASE current_setting('synchronous_commit')
              WHEN 'remote_apply' THEN 'remote_apply' ELSE 'on' END, false))sql";
 
+constexpr std::string_view kMarkSettled =
+    "UPDATE settled SET before_transaction = "
+    "pg_snapshot_xmin(pg_current_snapshot())::text::bigint, "
+    "position = (SELECT coalesce(max(position), 0) FROM key_changes)";
+
+constexpr std::string_view kWriteNothing = "SELECT pg_logical_emit_message(true, 'shorty', '')";
+
 constexpr std::string_view kStalledCommits =
     "SELECT count(*) FROM pg_stat_activity WHERE datname = current_database() "
     "AND wait_event = 'SyncRep' AND query_start < now() - interval '3 seconds'";
@@ -210,7 +217,8 @@ void PostgresConnection::in_write_transaction(const std::function<void()>& work)
     work();
     // Only a transaction that has written waits for the standby. One that found its link made
     // already must wait too, since the commit that made it may have been cut off.
-    live_pipeline().queue("SELECT pg_logical_emit_message(true, 'shorty', '')", {});
+    const bool changes_no_link = scope_ == WriteScope::ids || scope_ == WriteScope::visits;
+    live_pipeline().queue(changes_no_link ? kMarkSettled : kWriteNothing, {});
     pipeline_->queue("COMMIT", {});
     Reply reply = pipeline_->run(timeout_ms_);
     if (reply.status == Status::refused) checked(reply);

@@ -20,6 +20,10 @@ IF NOT EXISTS (SELECT FROM pg_namespace WHERE nspname = 'shorty') THEN
   CREATE SCHEMA shorty;
 END IF;
 CREATE TABLE shorty_schema (version integer NOT NULL, identity text NOT NULL);
+-- The transactions before this one, and the change log up to here, were seen on the primary. So
+-- they are on the synchronous standby, and outlive a failover.
+CREATE TABLE settled (before_transaction bigint NOT NULL, position bigint NOT NULL);
+INSERT INTO settled VALUES (0, 0);
 
 CREATE TABLE users (
   created_at bigint NOT NULL,
