@@ -52,3 +52,10 @@ install_cluster_programs() {
     unpack_program "$program" "$program"
   done
 }
+
+# Becomes the system's Python, which has the modules that came with Patroni.
+cluster_python() {
+  local python=/usr/bin/python3
+  [ -x "$python" ] || python=python3
+  exec "$python" -B "$@"
+}

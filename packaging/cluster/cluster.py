@@ -1,0 +1,66 @@
+"""The whole set of servers, started and stopped in order."""
+
+import signal
+from collections.abc import Callable
+from pathlib import Path
+
+from balancer import Balancer
+from etcd_group import EtcdGroup
+from nodes import Nodes
+from postgres_group import PostgresGroup
+from processes import Process, end
+from redis_group import RedisGroup
+from state import State
+
+
+class Cluster:
+    def __init__(self, folder: Path, create: bool = True) -> None:
+        self.state = State(folder, create)
+        self.etcd = EtcdGroup(self.state)
+        self.postgres = PostgresGroup(self.state)
+        self.redis = RedisGroup(self.state)
+        self.nodes = Nodes(self.state)
+        self.balancer = Balancer(self.state, self.nodes)
+
+    def processes(self) -> list[Process]:
+        return [self.balancer.process, *self.nodes.all(), *self.postgres.members,
+                *self.etcd.members, *self.redis.servers, *self.redis.sentinels]
+
+    def roles(self) -> dict[str, str]:
+        roles = self.postgres.roles()
+        if primary := self.redis.primary():
+            roles[primary.name] = "primary"
+        return roles
+
+    def up(self, report: Callable[[str], None] = lambda step: None) -> None:
+        """Starts whatever is not running. A start from nothing that fails leaves nothing."""
+        self.postgres.check_access()
+        was_down = not any(process.find() for process in self.processes())
+        try:
+            report("Starting Redis and etcd")
+            self.redis.up()
+            self.etcd.up()
+            report("Starting PostgreSQL")
+            self.postgres.up()
+            self.redis.wait_until_whole()
+            report("Starting shorty and HAProxy")
+            self.nodes.up()
+            self.nodes.token()
+            self.balancer.up()
+            for node in self.nodes.all():
+                self.balancer.wait_until(node, "UP")
+        except BaseException:
+            if was_down:
+                self.down()
+            raise
+
+    def down(self) -> None:
+        def stop(*processes: Process) -> None:
+            end([process.find() for process in processes], signal.SIGTERM)
+
+        # The nodes write their visit counts as they stop, and Patroni needs etcd to the last.
+        stop(self.balancer.process, *self.nodes.all())
+        stop(*self.redis.sentinels, *self.redis.servers)
+        self.postgres.down()
+        # etcd loses nothing by this. Asked to stop, its leader would wait for a successor.
+        end([member.find() for member in self.etcd.members], signal.SIGKILL)
