@@ -87,7 +87,6 @@ class TableReader final : public RecordReader {
       if (contains(line, "://")) continue;
       for (const char separator : kSeparators) {
         if (split_csv_row(line, {separator}, cells_) == kNone || cells_.size() > kMaxColumns ||
-
             (cells_.size() == 1 && separator != kSeparators.front())) {
           continue;
         }
