@@ -50,6 +50,12 @@ def test_a_further_key_joins_its_link(shorty):
     shorty.ok("check")
 
 
+def test_joined_keys_stop_at_the_limit_so_that_the_export_can_be_imported(shorty):
+    rows = "key,alias,url\n" + "".join(f"x,key{n},{PAGE}\n" for n in range(101))
+    assert run_import(shorty, rows) == (3, (100, 0, 1), [102])
+    shorty.ok("--db", "other.db", "import", "-", stdin=shorty.ok("export"))
+
+
 @pytest.mark.parametrize("row, code", [("b,nonsense", 2), (f"taken,{PAGE}/other", 3),
                                        (f"a,{PAGE}/twice", 3)])
 def test_strict_is_all_or_nothing(shorty, row, code):

@@ -55,6 +55,12 @@ Outcome add_keys(Tables& tables, ImportRow& row, const Link& holder,
                                    "the key {} is not added to it",
                                    quote(holder.key()), quote(free_keys.front())));
   }
+  // Past the limit, its own export could not be imported.
+  if (holder.other_aliases.size() + free_keys.size() > kMaxOtherKeys) {
+    return reject(row,
+                  fmt::format("the key {} would take the link {} over the limit of {} other keys",
+                              quote(free_keys.back()), quote(holder.key()), kMaxOtherKeys));
+  }
   Link extended = holder;
   for (const std::string& key : free_keys) {
     if (claim(tables, holder, key)) extended.other_aliases.push_back(key);
@@ -98,8 +104,7 @@ Outcome Placement::place(Tables& tables, ImportRow& row) {
   }
   if (ids_.size() == 0) return Outcome::out_of_stock;
   if (row.link.id != 0 && tables.links.by_id(row.link.id)) {
-    row.warning += row.warning.empty() ? "" : "; ";
-    row.warning += "gets a new ID, since another link has its own";
+    row.warn("gets a new ID, since another link has its own");
     row.link.id = 0;
   }
   if (row.link.id == 0) row.link.id = std::stoll(ids_.pop());

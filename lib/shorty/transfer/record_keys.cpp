@@ -39,7 +39,6 @@ std::string plain_domain(std::string_view text) {
 }
 
 void add_key(Link& link, std::string key) {
-  constexpr std::size_t kMaxOtherKeys = 100;
   check_imported_key(key);
   auto& others = link.other_aliases;
   if (key == link.alias || key == link.generated_key ||

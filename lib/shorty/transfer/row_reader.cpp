@@ -42,11 +42,6 @@ bool any_is_not(const Record& record, Field field, bool harmless) {
   });
 }
 
-void warn(ImportRow& row, std::string_view warning) {
-  row.warning += row.warning.empty() ? "" : "; ";
-  row.warning += warning;
-}
-
 }  // namespace
 
 RowReader::RowReader(const ByteSource& source, const ReadOptions& options, const LinkRules& rules,
@@ -130,7 +125,7 @@ bool RowReader::fill(const Record& record, ImportRow& row) {
   link.forward_query = flag_in(record, Field::forward_query, columns.from_golink);
   link.forward_path = flag_in(record, Field::forward_path, columns.from_golink);
   if (flag_in(record, Field::redirect_rules, false)) {
-    warn(row, "loses its redirect rules, so every visitor goes to its main target");
+    row.warn("loses its redirect rules, so every visitor goes to its main target");
   }
   read_access(record, row);
   return true;
@@ -140,7 +135,7 @@ void RowReader::read_access(const Record& record, ImportRow& row) {
   Link& link = row.link;
   const auto disable = [&](std::string_view cause) {
     link.disabled = true;
-    warn(row, fmt::format("comes in disabled, since {}", cause));
+    row.warn(fmt::format("comes in disabled, since {}", cause));
   };
   link.disabled =
       any_is_not(record, Field::disabled, false) || any_is_not(record, Field::enabled, true);

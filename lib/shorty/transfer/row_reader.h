@@ -28,6 +28,8 @@ struct ImportRow {
   std::vector<VisitCount> visit_counts;
   /// It is no link, but more visit counts for the one before.
   bool continues = false;
+
+  void warn(std::string_view text) { warning.append(warning.empty() ? "" : "; ").append(text); }
 };
 
 /// Reads a file of any known format as links, in bounded memory.
