@@ -32,7 +32,7 @@ def blocks(section):
 
 def follow(machine, *steps):
     """As an admin with sudo. What would need the Internet is left out."""
-    script = re.sub(r"(?m)^sudo (apt install (caddy|certbot)$|certbot .*)", "", "".join(steps))
+    script = re.sub(r"(?m)^sudo (apt install -y (caddy|certbot)$|certbot .*)", "", "".join(steps))
     return machine.ok(f"domain={DOMAIN}; export CURL_CA_BUNDLE=/trusted.pem\n{script}", user=ADMIN)
 
 
