@@ -11,6 +11,7 @@ import pytest
 
 from harness import PATIENCE_S, wait_for
 
+CGROUPS = "/sys/fs/cgroup"
 PATH = "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin"
 
 
@@ -52,8 +53,8 @@ def booted(folder):
     if os.geteuid() != 0 or not shutil.which("systemd-nspawn"):
         pytest.skip("booting a container needs root and systemd-nspawn")
     allowed = subprocess.run(["unshare", "--mount", "--pid", "--net", "--fork", "true"])
-    if allowed.returncode != 0:
-        pytest.skip("namespaces are not allowed here")
+    if allowed.returncode != 0 or not (os.path.ismount(CGROUPS) and os.access(CGROUPS, os.W_OK)):
+        pytest.skip("namespaces or control groups are not allowed here")
     if any(os.path.ismount(path) for path in ("/usr", "/var", "/etc")):
         pytest.skip("the system is spread over several file systems, and an overlay shows one")
     command = ["unshare", "--mount", Path(__file__).parent / "boot", folder]

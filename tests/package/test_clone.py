@@ -4,6 +4,7 @@ import os
 import re
 import shutil
 import subprocess
+from pathlib import Path
 
 import pytest
 
@@ -30,6 +31,9 @@ def test_a_clone_runs_both_commands(tmp_path):
     env = {name: value for name, value in os.environ.items() if not name.startswith("SHORTY_")}
     env |= {"CMAKE_TOOLCHAIN_FILE": str(tmp_path / "flags.cmake"), "SHORTY_CONFIG": os.devnull,
             "XDG_DATA_HOME": str(tmp_path / "data"), "npm_config_prefer_offline": "true"}
+    # Python sets this where there is no locale, and ccache would take it for another build.
+    if b"LC_CTYPE=" not in Path("/proc/self/environ").read_bytes():
+        env.pop("LC_CTYPE", None)
 
     def run(command):
         return subprocess.run(command, shell=True, cwd=clone, env=env, check=True, text=True,
