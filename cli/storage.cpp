@@ -17,9 +17,11 @@ std::string database_path(const Settings& settings) {
   return *folder + "/shorty/shorty.db";
 }
 
-/// libpq's other notation would otherwise become the name of a new file, password and all.
+/// A mistyped URL, or libpq's other notation, would otherwise become the name of a new file,
+/// password and all.
 bool names_a_server(std::string_view text) {
-  return contains(text, "://") || text.starts_with("host=") || contains(text, "dbname=") ||
+  return contains(text, "://") || text.starts_with("postgresql:") ||
+         text.starts_with("postgres:") || text.starts_with("host=") || contains(text, "dbname=") ||
          contains(text, "password=");
 }
 

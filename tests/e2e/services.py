@@ -65,12 +65,12 @@ class Postgres:
         self.stop()
         shutil.rmtree(self.folder)
 
-    def start(self):
+    def start(self, env=None):
         with (self.folder / "log").open("ab") as log:
             self.process = subprocess.Popen(
                 [program("postgres"), "-D", self.folder / "data", "-k", self.folder, "-p",
                  str(self.port), "-h", "127.0.0.1", "-c", "fsync=off", "-N", "200"],
-                stderr=log, cwd="/", **AS_OWNER)
+                stderr=log, cwd="/", env=env, **AS_OWNER)
         wait_for(self._is_ready, "PostgreSQL to start")
 
     def _is_ready(self):

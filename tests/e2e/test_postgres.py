@@ -97,6 +97,22 @@ def test_ids_and_leases_go_by_the_database_s_clock(shorty, offset):
     assert held not in [one["machine"] for one in decoded]
 
 
+def test_a_member_s_list_reads_no_one_else_s_links(shorty):
+    key = shorty.create("example.com", "--user", "few")
+    shorty.ok("create", "-", stdin="example.com\n" * 3000)
+    query(shorty.db, "ANALYZE")
+
+    def rows_read():
+        wait_for(lambda: not query(shorty.db, "SELECT 1 FROM pg_stat_activity "
+                                              "WHERE usename = 'shorty'"), "the counts to be in")
+        return query(shorty.db, "SELECT idx_tup_fetch + seq_tup_read FROM pg_stat_user_tables "
+                                "WHERE relname = 'links'")[0][0]
+
+    before = rows_read()
+    assert shorty.json("list", "--user", "few")["key"] == key
+    assert 0 < rows_read() - before < 10
+
+
 def test_check_finds_damage(shorty):
     key = shorty.create("https://example.com", "--tag", "a")
     shorty.ok("edit", key, "--alias", "Name")

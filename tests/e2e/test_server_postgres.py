@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 import pytest
 
-from harness import BROWSER, free_port, query, wait_for
+from harness import BROWSER, free_port, query, shifted_clock, wait_for
 from on_postgres import *  # noqa: F401, F403
 from on_postgres import lookups, node, serve_as_admin
 from services import PASSWORD, Postgres, program
@@ -180,6 +180,51 @@ def test_without_a_standby_creates_fail_and_leave_no_crowd_behind(shorty, postgr
         assert server.get("/" + key).status == 302
     wait_for(lambda: create(server).status == 200, "creates to resume")
     assert server.get("/readyz").status == 200
+
+
+def test_visits_whose_commit_was_cut_off_are_not_counted_twice(shorty, postgres):
+    key = shorty.create()
+    server = serve_as_admin(shorty, "--role", "redirect")
+    with without_the_standby(postgres):
+        server.get("/" + key, headers=BROWSER)
+        (pid,) = wait_for(lambda: waiting_on(postgres, "SyncRep"), "the commit")
+        postgres.sql(f"SELECT pg_cancel_backend({pid})")
+    assert server.stop() == 0
+    assert shorty.json("show", key)["visits"] == 1
+
+
+def test_no_id_repeats_when_the_database_s_clock_steps_back(tmp_path):
+    with Postgres() as postgres:
+        shorty = node(tmp_path, postgres.new_database())
+        server = serve_as_admin(shorty)
+        assert server.post("/api/v1/ids").status == 200
+        postgres.stop()
+        postgres.start(env=shifted_clock("-1h"))
+        wait_for(lambda: "clock is" in server.post("/api/v1/ids").text, "the refusal")
+        assert [server.post("/api/v1/ids").status for _ in range(5)] == [503] * 5
+        shorty.ok("accept-clock")
+        assert server.post("/api/v1/ids").status == 200
+        shorty.stop_servers()
+
+
+def test_a_node_makes_do_with_the_connections_that_it_has(shorty, postgres):
+    key = shorty.create()
+    server = serve_as_admin(shorty, "--role", "redirect", "--cache-mb", "0")
+    postgres.sql(f"ALTER DATABASE {shorty.db.name} CONNECTION LIMIT 0")
+    with ThreadPoolExecutor(16) as pool:
+        paths = ["/" + key, *(f"/absent{n}" for n in range(15))] * 20
+        assert [*pool.map(lambda path: server.get(path).status, paths)] == [302, *[404] * 15] * 20
+    assert "too many connections" in server.log()
+
+
+def test_slow_reads_leave_lookups_their_connections(shorty, postgres, server):
+    key = shorty.create()
+    with ThreadPoolExecutor(20) as pool, holding(shorty.db, "LOCK shorty.visit_totals"):
+        path = f"/yourls-api.php?action=db-stats&signature={server.usual_token}"
+        slow = [pool.submit(server.get, path) for _ in range(20)]
+        wait_for(lambda: len(waiting_on(postgres, "relation")) >= 4, "the slow reads")
+        assert server.get("/" + key).status == 302
+        assert not any(call.done() for call in slow)
 
 
 def test_a_frozen_node_does_not_keep_its_lock(shorty, postgres, server):

@@ -7,7 +7,7 @@ import pytest
 from harness import BROWSER, query, wait_for
 from on_postgres import *  # noqa: F401, F403
 from on_postgres import lookups, node, serve_as_admin
-from services import PASSWORD, Redis
+from services import PASSWORD, Redis, output_of
 
 OLD, NEW = "https://example.com/", "https://example.com/new"
 
@@ -83,6 +83,28 @@ def test_an_entry_that_shorty_did_not_write_is_ignored(shorty, redis):
         redis.call("SET", name, bad)
         assert not is_shared(server, key)
         assert redis.call("GET", name) == good
+
+
+def test_a_restored_dump_does_not_inherit_entries(shorty, redis):
+    key = shorty.create()
+    dump = output_of("pg_dump", shorty.db.url)
+    shorty.ok("edit", key, "--url", NEW)
+    assert serve(shorty, redis.url).get("/" + key).location == NEW
+    shorty.stop_servers()
+    query(shorty.db, "DROP SCHEMA shorty CASCADE")
+    output_of("psql", "-X", shorty.db.url, input=dump)
+    shorty.tokens.clear()
+    assert serve(shorty, redis.url).get("/" + key).location == OLD
+
+
+def test_a_full_redis_still_answers_and_is_logged_once(shorty, redis):
+    held, others = shorty.create(), [shorty.create() for _ in range(5)]
+    server = serve(shorty, redis.url)
+    server.get("/" + held)
+    redis.call("CONFIG", "SET", "maxmemory", "1")
+    for key in others:
+        assert not is_shared(server, key) and is_shared(server, held)
+    assert server.log().count("Redis") == 1
 
 
 def test_databases_that_share_a_redis_do_not_share_links(shorty, postgres, redis, tmp_path):

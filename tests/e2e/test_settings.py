@@ -91,6 +91,7 @@ def test_bad_usage_is_one_line(shorty, args, cause):
 def test_a_password_in_a_url_is_not_repeated(shorty):
     for flag, url in [("--db", "mysql://a:hunter2@localhost/x"),
                       ("--db", "host=localhost password=hunter2"),
+                      ("--db", "postgresql:/a:hunter2@localhost/x"),
                       ("--db", "postgresql://a:x@hunter2@localhost/x"),
                       ("--limit", "postgresql://a:hunter2@localhost/x"),
                       ("--server", "http://a:hunter2@localhost:1")]:

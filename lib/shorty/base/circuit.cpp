@@ -20,7 +20,7 @@ void Circuit::attempt(const std::function<void()>& connect) {
   try {
     connect();
   } catch (const std::exception& cause) {
-    trip({ErrorCode::unavailable, cause.what()});
+    record({ErrorCode::unavailable, cause.what()});
     const std::scoped_lock lock(mutex_);
     if (is_probe) probing_ = false;
     throw;
@@ -34,10 +34,14 @@ void Circuit::attempt(const std::function<void()>& connect) {
 }
 
 void Circuit::trip(const Error& error) {
+  record(error);
+  ++era_;
+}
+
+void Circuit::record(const Error& error) {
   const std::scoped_lock lock(mutex_);
   if (!failure_ && !name_.empty()) log(LogLevel::warn, error.what());
   failure_ = error;
-  ++era_;
   // Jitter, so that the nodes of a cluster do not return together.
   const auto jitter_ms =
       static_cast<std::int64_t>(random_number() % static_cast<std::uint64_t>(pause_ms_ / 2));

@@ -16,7 +16,7 @@ namespace shorty {
 class Circuit {
  public:
   static constexpr std::int64_t kFirstPauseMs = 100;
-  static constexpr std::int64_t kLongestPauseMs = 2 * kSecondMs;
+  static constexpr std::int64_t kLongestPauseMs = 500;
 
   /// With a `name`, the log says when the dependency goes and when it is back.
   explicit Circuit(const Clock& clock, std::string name = {})
@@ -28,10 +28,11 @@ class Circuit {
   /// Records a failure on a connection that was open already.
   void trip(const Error& error);
 
-  /// Changes at every failure. A connection from an earlier era may hang too, so drop it.
+  /// Changes at every trip. A connection from an earlier era may hang too, so drop it.
   [[nodiscard]] std::uint64_t era() const { return era_; }
 
  private:
+  void record(const Error& error);
   const Clock& clock_;
   const std::string name_;
   std::atomic<std::uint64_t> era_{0};

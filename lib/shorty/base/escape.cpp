@@ -15,7 +15,7 @@ bool rearranges_text(char32_t c) {
 /// A misplaced database URL would otherwise be repeated in an error.
 std::string_view before_password(std::string_view text) {
   for (const std::string_view scheme :
-       {"postgresql://", "postgres://", "redis://", "rediss://", "redis+sentinel://"}) {
+       {"postgresql:", "postgres:", "redis:", "rediss:", "redis+sentinel:"}) {
     const std::size_t at = text.find(scheme);
     if (at != std::string_view::npos && (contains(text, '@') || contains(text, "password="))) {
       return text.substr(0, at + scheme.size());

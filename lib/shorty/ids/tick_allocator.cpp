@@ -67,6 +67,8 @@ void TickAllocator::reserve(std::int64_t count) {
   const std::int64_t needed_ms = (count - 1) / sequences_per_ms_ + 1;
   const std::int64_t length_ms =
       std::min(std::max(needed_ms, steady ? 4 * (grant_.end - grant_.start) : 0), kLongestSpanMs);
+  // The store's clock may move the cursor back, and then must not find the old span to use again.
+  grant_ = {};
   Grant grant;
   store_.update_ids([&](IdTable& table) {
     const std::optional<UnixMs> shared = table.shared_time();

@@ -5,7 +5,7 @@ namespace shorty {
 std::optional<Caller> Authenticator::by_token(std::string_view secret, TokenKind kind) {
   const std::string secret_hash = hash_secret(secret);
   std::optional<Caller> caller;
-  store_.read([&](Tables& tables) {
+  store_.read_briefly([&](Tables& tables) {
     const auto token = tables.accounts.token(secret_hash);
     if (token && token->kind == kind) caller = caller_of(tables.accounts, token, clock_.now());
   });
@@ -16,7 +16,7 @@ std::optional<Caller> Authenticator::by_session(std::string_view secret) {
   const std::string secret_hash = hash_secret(secret);
   const UnixMs now = clock_.now();
   std::optional<Caller> caller;
-  store_.read([&](Tables& tables) {
+  store_.read_briefly([&](Tables& tables) {
     caller = caller_of(tables.accounts, tables.accounts.session_token(secret_hash, now), now);
   });
   return caller;
@@ -38,7 +38,7 @@ void Authenticator::end_session(std::string_view secret) {
 
 bool Authenticator::ever_had_token() {
   if (had_token_) return true;
-  store_.read([&](Tables& tables) {
+  store_.read_briefly([&](Tables& tables) {
     if (tables.accounts.ever_had_token()) had_token_ = true;
   });
   return had_token_;

@@ -70,6 +70,10 @@ BackgroundJobs::BackgroundJobs(Service& service, VisitBuffer& visits, bool issue
   // A thread each, so that a write that waits for the database delays nothing else.
   jobs_.push_back(std::make_unique<Job>("follow edits", [this] { service_.changes().catch_up(); }));
   jobs_.push_back(std::make_unique<Job>("write visit counts", [this] { flush_when_due(); }));
+  if (service_.store().is_remote()) {
+    service_.changes().pulse();
+    jobs_.push_back(std::make_unique<Job>("keep time", [this] { service_.changes().pulse(); }));
+  }
   if (issues_ids) {
     jobs_.push_back(
         std::make_unique<Job>("keep the machine lease", [this] { renew_lease_when_due(); }));

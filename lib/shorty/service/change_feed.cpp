@@ -7,16 +7,14 @@
 namespace shorty {
 namespace {
 
-// With a request's own time, this keeps the promise that an edit shows within a second.
-constexpr std::int64_t kTrustMs = 900;
-// Two ticks of the job that reads the log.
-constexpr std::chrono::milliseconds kLongestWait(400);
-constexpr std::int64_t kWhileAway = INT64_MAX;
+// With a tick of the job that reads the log, this keeps the promise that an edit shows in a second.
+constexpr std::int64_t kLongestGapMs = 700;
+constexpr std::int64_t kLongestWaitMs = 500;
 
 }  // namespace
 
 void ChangeFeed::start() {
-  store_.read([&](Tables& tables) { position_ = tables.links.changes_since({}).position; });
+  store_.read_briefly([&](Tables& tables) { position_ = tables.links.changes_since({}).position; });
   if (store_.is_remote()) {
     // Reading back lets a new node use what the others have put in the shared cache.
     position_ = std::max<std::int64_t>(position_ - kChangesKept * 9 / 10, 0);
@@ -30,19 +28,16 @@ void ChangeFeed::catch_up() {
   const std::scoped_lock reading(reading_);
   const std::int64_t asked_ms = clock_.steady_ms();
   KeyChanges changes;
-  try {
-    if (!started_) start();
-    store_.read([&](Tables& tables) { changes = tables.links.changes_since(position_); });
-  } catch (const Error&) {
-    trust_until(kWhileAway);
-    throw;
-  }
+  if (!started_) start();
+  store_.read_briefly([&](Tables& tables) { changes = tables.links.changes_since(position_); });
   // In this order, a copy that passed as unchanged a moment ago is still kept out of the cache.
   if (store_.is_remote()) apply(changes);
   if (changes.incomplete) cache_.clear();
   for (const std::string& key : changes.keys) cache_.forget(key);
   position_ = changes.position;
-  if (store_.is_remote()) trust_until(asked_ms + kTrustMs);
+  const std::scoped_lock lock(mutex_);
+  read_ms_ = asked_ms;
+  caught_up_.notify_all();
 }
 
 void ChangeFeed::catch_up_on_own_change() {
@@ -76,23 +71,25 @@ bool ChangeFeed::is_unchanged(std::string_view key, std::int64_t read_at) {
   return started_ && read_at >= floor_ && (change == latest_.end() || change->second <= read_at);
 }
 
-void ChangeFeed::trust_until(std::int64_t steady_ms) {
-  const std::scoped_lock lock(mutex_);
-  trusted_until_ms_ = steady_ms;
-  caught_up_.notify_all();
+void ChangeFeed::pulse() {
+  const std::int64_t now_ms = clock_.steady_ms();
+  if (now_ms > next_pulse_by_ms_) thawed_ms_ = now_ms;
+  next_pulse_by_ms_ = now_ms + kLongestGapMs;
 }
 
 bool ChangeFeed::is_late() const {
-  const std::int64_t until_ms = trusted_until_ms_;
-  return until_ms != kWhileAway && clock_.steady_ms() > until_ms;
+  const std::int64_t pulse_by_ms = next_pulse_by_ms_;
+  if (pulse_by_ms == INT64_MAX) return false;
+  const std::int64_t now_ms = clock_.steady_ms();
+  const std::int64_t read_ms = read_ms_;
+  if (now_ms - read_ms <= kLongestGapMs) return false;
+  return now_ms > pulse_by_ms || now_ms < thawed_ms_ + kLongestWaitMs;
 }
 
 void ChangeFeed::await() {
   if (!is_late()) return;
   std::unique_lock lock(mutex_);
-  if (caught_up_.wait_for(lock, kLongestWait, [&] { return !is_late(); })) return;
-  trusted_until_ms_ = kWhileAway;
-  caught_up_.notify_all();
+  caught_up_.wait_for(lock, std::chrono::milliseconds(kLongestWaitMs), [&] { return !is_late(); });
 }
 
 }  // namespace shorty

@@ -31,17 +31,20 @@ class ChangeFeed {
   /// Whether the link is known not to have changed since the log stood at `read_at`.
   [[nodiscard]] bool is_unchanged(std::string_view key, std::int64_t read_at);
 
-  /// Whether the log was last read too long ago for the cache to be trusted, as after a freeze,
-  /// and the store is not known to be away.
+  /// For a remote store, call this several times a second from a thread that waits for nothing.
+  /// A gap shows that the process stood still, which a slow store must not be mistaken for.
+  void pulse();
+
+  /// Whether the process has just stood still, and the log was not read since. That ends within
+  /// half a second, even if the store is away.
   [[nodiscard]] bool is_late() const;
 
-  /// Waits briefly until it is not late. If that fails, the store counts as away.
+  /// Waits until it is not late.
   void await();
 
  private:
   void start();
   void apply(const KeyChanges& changes);
-  void trust_until(std::int64_t steady_ms);
 
   Store& store_;
   LinkCache& cache_;
@@ -49,7 +52,9 @@ class ChangeFeed {
   std::mutex reading_;
   std::atomic<bool> started_{false};
   std::atomic<std::int64_t> position_{0};
-  std::atomic<std::int64_t> trusted_until_ms_{INT64_MAX};
+  std::atomic<std::int64_t> next_pulse_by_ms_{INT64_MAX};
+  std::atomic<std::int64_t> thawed_ms_{INT64_MIN};
+  std::atomic<std::int64_t> read_ms_{0};
 
   std::mutex mutex_;
   std::condition_variable caught_up_;

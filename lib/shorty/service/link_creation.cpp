@@ -124,8 +124,7 @@ class Creation {
       if (!reuse(tables, draft) && !insert(tables, draft)) return;
       if (!draft.input->idempotency_key.empty()) {
         tables.service.forget_requests_before(now_ - kDayMs);
-        tables.service.insert_request(request_key(draft),
-                                      {request_hash(draft), draft.link.id, now_});
+        tables.service.put_request(request_key(draft), {request_hash(draft), draft.link.id, now_});
       }
     } catch (const Error& error) {
       // Only a storage failure can have left something half written.

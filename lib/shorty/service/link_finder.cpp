@@ -57,14 +57,16 @@ LinkCache::Value LinkFinder::fetch(std::string_view key, UnixMs now) {
 std::optional<Link> LinkFinder::forgivingly(std::string_view key) {
   return searches_.get(key, [&] {
     std::optional<Link> link;
-    service_.store().read([&](Tables& tables) { link = find_forgivingly(tables.links, key); });
+    service_.store().read_briefly(
+        [&](Tables& tables) { link = find_forgivingly(tables.links, key); });
     return link;
   });
 }
 
 void LinkFinder::require_a_source() {
   const auto probe = [](Tables& tables) { tables.ids.state(); };
-  if (service_.cache().counts().bytes == 0 && !read_replica(probe)) service_.store().read(probe);
+  if (service_.cache().counts().bytes == 0 && !read_replica(probe))
+    service_.store().read_briefly(probe);
 }
 
 bool LinkFinder::is_trusted(std::string_view key, const std::optional<DatedDestination>& copy,
@@ -91,7 +93,7 @@ std::optional<DatedDestination> LinkFinder::from_replica(std::string_view key, U
 std::optional<DatedDestination> LinkFinder::from_primary(std::string_view key) {
   const std::int64_t read_at = service_.changes().position();
   std::optional<DatedDestination> link;
-  service_.store().read([&](Tables& tables) {
+  service_.store().read_briefly([&](Tables& tables) {
     if (auto found = tables.links.destination(key)) link = {std::move(*found), read_at};
   });
   ++counts_.primary;
@@ -116,7 +118,7 @@ bool LinkFinder::read_replica(const Store::Work& work) {
   const std::size_t count = copies_.replicas.size();
   const std::size_t first = next_replica_++;
   for (std::size_t i = 0; i < count; ++i) {
-    if (succeeds([&] { copies_.replicas[(first + i) % count]->read(work); })) return true;
+    if (succeeds([&] { copies_.replicas[(first + i) % count]->read_briefly(work); })) return true;
   }
   return false;
 }

@@ -30,7 +30,8 @@ class ServiceTable {
   /// In a write: waits for any other that holds this key, and holds it until the commit.
   virtual void hold_request(std::string_view key) = 0;
   virtual std::optional<RememberedRequest> request(std::string_view key) = 0;
-  virtual void insert_request(std::string_view key, const RememberedRequest& request) = 0;
+  virtual void put_request(std::string_view key, const RememberedRequest& request) = 0;
+  /// A few at each call, so that no create pays for a whole day's.
   virtual void forget_requests_before(UnixMs time) = 0;
 };
 
@@ -64,6 +65,9 @@ class Store : public IdStore {
   /// Sees all that was committed before it began. Never waits for a writer, and creates nothing:
   /// a store that does not exist yet reads as empty.
   virtual void read(const Work& work) = 0;
+
+  /// As read, for a few lookups by key. It never waits behind searches.
+  virtual void read_briefly(const Work& work) { read(work); }
 
   /// All or nothing, and on disk before it returns. If a remote store fails, it may be either.
   /// `work` may run on another thread, and must not use the store itself, so take IDs and keys

@@ -128,17 +128,26 @@ void VisitBuffer::flush() {
   }
   const std::vector<Sums::Sum> sums = taken->take_sorted();
   std::size_t written = 0;
+  std::vector<VisitCount> counts;
+  bool committing = false;
   try {
-    std::vector<VisitCount> counts;
     for (; written < sums.size(); written += counts.size()) {
       counts.clear();
       for (std::size_t i = written; i < std::min(written + kCountsPerWrite, sums.size()); ++i) {
         counts.push_back(taken->to_count(sums[i]));
       }
-      store_.write_in(WriteScope::visits,
-                      [&](Tables& tables) { store_visits(tables.visits, counts); });
+      store_.write_in(WriteScope::visits, [&](Tables& tables) {
+        store_visits(tables.visits, counts);
+        committing = true;
+      });
+      committing = false;
     }
   } catch (const Error&) {
+    // A remote commit that was cut off has mostly happened, and must not be counted twice.
+    if (committing && store_.is_remote()) {
+      for (const VisitCount& count : counts) dropped_ += count.count;
+      written += counts.size();
+    }
     for (; written < sums.size(); ++written) {
       const VisitCount left = taken->to_count(sums[written]);
       const std::scoped_lock lock(mutex_);

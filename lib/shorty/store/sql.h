@@ -107,6 +107,7 @@ class SqlDatabase {
   virtual ~SqlDatabase() = default;
 
   virtual void read(const Work& work) = 0;
+  virtual void read_briefly(const Work& work) { read(work); }
   virtual void write(WriteScope scope, const Work& work) = 0;
   [[nodiscard]] virtual bool is_remote() const { return false; }
   virtual void require_ready() {

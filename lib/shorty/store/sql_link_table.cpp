@@ -160,15 +160,27 @@ std::vector<Link> SqlLinkTable::by_target(std::string_view target, std::string_v
 std::vector<Link> SqlLinkTable::list(const LinkFilter& filter) {
   const bool by_tag = !filter.tag.empty();
   const std::string_view id = by_tag ? "t.link_id" : "l.id";
-  std::string conditions = fmt::format("{} {} ?1", id, filter.oldest_first ? ">" : "<");
+  const std::string_view beyond = filter.oldest_first ? ">" : "<";
+  const std::string_view direction = filter.oldest_first ? "ASC" : "DESC";
+  const std::string_view user = "(SELECT id FROM users WHERE name = ?3)";
+  std::string conditions = fmt::format("{} {} ?1", id, beyond);
+  std::string order = fmt::format("{} {}", id, direction);
   if (by_tag) conditions += " AND t.tag = ?2 AND l.id = t.link_id";
-  if (!filter.user.empty()) conditions += " AND l.user_id = (SELECT id FROM users WHERE name = ?3)";
+  if (!filter.user.empty() && !by_tag && sql_.engine() == SqlEngine::postgresql) {
+    // Put this way, only the index of users' links has the order. Otherwise the planner, knowing
+    // that one user has most links, reads them all to find another's few.
+    conditions =
+        fmt::format("(l.user_id, l.id) {0} ({1}, ?1) AND {1} {0}= l.user_id", beyond, user);
+    order = fmt::format("l.user_id {}, {}", direction, order);
+  } else if (!filter.user.empty()) {
+    conditions += fmt::format(" AND l.user_id = {}", user);
+  }
   if (!filter.search.empty()) {
     conditions +=
         " AND contains_folded(?4, l.target, l.title, l.alias, l.generated_key, l.tags, "
         "l.other_aliases)";
   }
-  conditions += fmt::format(" ORDER BY {} {} LIMIT ?5", id, filter.oldest_first ? "ASC" : "DESC");
+  conditions += fmt::format(" ORDER BY {} LIMIT ?5", order);
   return sql_.all(select_links(by_tag ? "link_tags t CROSS JOIN links l" : "links l", conditions),
                   {filter.after_id.value_or(filter.oldest_first ? -1 : INT64_MAX), filter.tag,
                    filter.user, fold_case(filter.search), filter.limit},

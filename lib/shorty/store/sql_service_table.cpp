@@ -26,15 +26,19 @@ std::optional<RememberedRequest> SqlServiceTable::request(std::string_view key) 
                   });
 }
 
-void SqlServiceTable::insert_request(std::string_view key, const RememberedRequest& request) {
+void SqlServiceTable::put_request(std::string_view key, const RememberedRequest& request) {
   sql_.send(
       "INSERT INTO idempotent_requests (key, request_hash, link_id, made_at) "
-      "VALUES (?1, ?2, ?3, ?4)",
+      "VALUES (?1, ?2, ?3, ?4) "
+      "ON CONFLICT (key) DO UPDATE SET request_hash = ?2, link_id = ?3, made_at = ?4",
       {key, request.request_hash, request.link_id, request.made_at});
 }
 
 void SqlServiceTable::forget_requests_before(UnixMs time) {
-  sql_.send("DELETE FROM idempotent_requests WHERE made_at < ?1", {time});
+  sql_.send(
+      "DELETE FROM idempotent_requests WHERE key IN (SELECT key FROM idempotent_requests WHERE "
+      "made_at < ?1 ORDER BY made_at LIMIT 20)",
+      {time});
 }
 
 }  // namespace shorty

@@ -13,7 +13,7 @@ class SqlServiceTable final : public ServiceTable {
   void put_property(std::string_view name, std::string_view value) override;
   void hold_request(std::string_view key) override;
   std::optional<RememberedRequest> request(std::string_view key) override;
-  void insert_request(std::string_view key, const RememberedRequest& request) override;
+  void put_request(std::string_view key, const RememberedRequest& request) override;
   void forget_requests_before(UnixMs time) override;
 
  private:

@@ -25,6 +25,8 @@ SqlDatabase::Work on_tables(const Store::Work& work) {
 
 void SqlStore::read(const Work& work) { database_.read(on_tables(work)); }
 
+void SqlStore::read_briefly(const Work& work) { database_.read_briefly(on_tables(work)); }
+
 void SqlStore::write_in(WriteScope scope, const Work& work) {
   database_.write(scope, on_tables(work));
 }

@@ -100,7 +100,7 @@ bool SqlVisitTable::add_at_once(std::span<const VisitCount> counts) {
                 .integer("count", count.count)
                 .finish();
   }
-  sql_.send(kAddAtOnce, {'[' + rows + ']', kMaxKindsPerDay, kOtherReferrers});
+  sql_.execute(kAddAtOnce, {'[' + rows + ']', kMaxKindsPerDay, kOtherReferrers});
   return true;
 }
 

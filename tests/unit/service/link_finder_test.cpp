@@ -92,16 +92,25 @@ TEST_CASE_FIXTURE(Cluster, "an entry from before the change log's reach is not b
   }
 }
 
-TEST_CASE_FIXTURE(Cluster, "a node that stood still does not answer from memory at once") {
+TEST_CASE_FIXTURE(Cluster,
+                  "a node doubts its memory after it stood still, not when the store does") {
   Service cached(store, store.clock(), {.cache_bytes = 10'000});
+  ChangeFeed& changes = cached.changes();
   LinkFinder finder(cached, {});
-  cached.changes().catch_up();
+  changes.catch_up();
   finder.fetch("a", kStart);
-  CHECK(finder.at_hand("a", kStart) != nullptr);
-  store.clock().sleep_ms(kSecondMs);
-  CHECK(finder.at_hand("a", kStart) == nullptr);
-  cached.changes().catch_up();
-  CHECK(finder.at_hand("a", kStart) != nullptr);
+  const auto answers_after = [&](std::int64_t pause_ms) {
+    changes.pulse();
+    store.clock().sleep_ms(pause_ms);
+    return finder.at_hand("a", kStart) != nullptr;
+  };
+  for (int tick = 0; tick < 20; ++tick) REQUIRE(answers_after(200));
+  CHECK(!answers_after(kSecondMs));
+  CHECK(!answers_after(0));
+  changes.catch_up();
+  CHECK(answers_after(0));
+  CHECK(!answers_after(kSecondMs));
+  CHECK(answers_after(500));
 }
 
 }  // namespace shorty::test

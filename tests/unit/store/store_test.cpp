@@ -90,8 +90,7 @@ TEST_CASE("a store that was never written reads as empty, and a failed write lea
   check_fails(ErrorCode::unavailable, "", [&] {
     store.write([](Tables& tables) {
       tables.service.put_property("a", "set");
-      tables.service.insert_request("twice", {});
-      tables.service.insert_request("twice", {});
+      for (int twice = 0; twice < 2; ++twice) tables.visits.insert_count({1, 1, "", "", "", 1});
     });
   });
   CHECK(property() == "none");

@@ -13,8 +13,8 @@
 namespace shorty {
 namespace {
 
-// More than the server has threads for slow reads, such as searches, so lookups always get one.
-constexpr std::size_t kReaders = 12;
+constexpr std::size_t kReaders = 4;
+constexpr std::size_t kBriefReaders = 8;
 
 /// One scope's connection, shared by this process's writers.
 struct Writer {
@@ -31,8 +31,8 @@ class Database final : public PostgresDatabase {
       : endpoint_(settings, clock),
         vetting_(clock, "the replica " + quote(endpoint_.url.name())),
         identity_(settings.identity),
-        readers_(kReaders,
-                 [this] { return std::make_unique<PostgresConnection>(endpoint_, std::nullopt); }) {
+        readers_(kReaders, [this] { return open_reader(); }),
+        brief_readers_(kBriefReaders, [this] { return open_reader(); }) {
     for (const WriteScope scope :
          {WriteScope::general, WriteScope::new_links, WriteScope::visits, WriteScope::ids}) {
       writers_.emplace_back(endpoint_, scope);
@@ -44,6 +44,11 @@ class Database final : public PostgresDatabase {
     readers_.lend(work);
   }
 
+  void read_briefly(const Work& work) override {
+    if (!has_schema()) return read(work);
+    brief_readers_.lend(work);
+  }
+
   void write(WriteScope scope, const Work& work) override {
     if (!has_schema()) migrate();
     writer(scope).commits.write(work);
@@ -52,7 +57,7 @@ class Database final : public PostgresDatabase {
   [[nodiscard]] bool is_remote() const override { return true; }
 
   void require_ready() override {
-    readers_.lend([](PostgresConnection& sql) { sql.require_moving_commits(); });
+    brief_readers_.lend([](PostgresConnection& sql) { sql.require_moving_commits(); });
   }
 
   [[nodiscard]] const std::string& name() const override { return endpoint_.url.name(); }
@@ -92,6 +97,12 @@ class Database final : public PostgresDatabase {
  private:
   Writer& writer(WriteScope scope) { return writers_[static_cast<std::size_t>(scope)]; }
 
+  std::unique_ptr<PostgresConnection> open_reader() {
+    auto reader = std::make_unique<PostgresConnection>(endpoint_, std::nullopt);
+    reader->open();
+    return reader;
+  }
+
   /// Migrates one that is there, but creates none.
   bool has_schema() {
     if (has_schema_) return true;
@@ -106,7 +117,9 @@ class Database final : public PostgresDatabase {
   }
 
   postgres::SchemaState read_schema() {
-    return readers_.lend([&](SqlConnection& sql) { return postgres::checked_schema(sql, name()); });
+    // A command has no use for a second connection.
+    auto& pool = endpoint_.use == PostgresSettings::Use::command ? readers_ : brief_readers_;
+    return pool.lend([&](SqlConnection& sql) { return postgres::checked_schema(sql, name()); });
   }
 
   void vet_replica() {
@@ -139,6 +152,7 @@ class Database final : public PostgresDatabase {
   std::string identity_;
   std::atomic<bool> has_schema_{false};
   Pool<PostgresConnection> readers_;
+  Pool<PostgresConnection> brief_readers_;
   /// By scope.
   std::deque<Writer> writers_;
 };

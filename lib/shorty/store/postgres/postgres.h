@@ -38,7 +38,7 @@ class PostgresDatabase : public SqlDatabase {
   /// Its hosts and name, without the password.
   [[nodiscard]] virtual const std::string& name() const = 0;
 
-  /// Random text that only it and its replicas have. Creates the schema if need be.
+  /// Text that only it and its replicas have. Creates the schema if need be.
   virtual std::string identity() = 0;
 
   /// Verifies one moment of the schema and the tables.

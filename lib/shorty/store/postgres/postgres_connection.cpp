@@ -155,7 +155,7 @@ Pipeline& PostgresConnection::live_pipeline() {
 
 Pipeline::Reply PostgresConnection::exchange(const std::function<void()>& queue) {
   if (!in_transaction_) {
-    if (pipeline_ && era_ == circuit_.era()) {
+    if (is_usable()) {
       queue();
       Reply reply = pipeline_->run(timeout_ms_);
       if (reply.status != Status::lost) return checked(std::move(reply));

@@ -27,6 +27,9 @@ class PostgresConnection final : public SqlWriter {
   /// It writes in `scope`, or only reads if there is none.
   PostgresConnection(PostgresEndpoint& endpoint, std::optional<WriteScope> scope);
 
+  void open();
+  [[nodiscard]] bool is_usable() const { return pipeline_ && era_ == circuit_.era(); }
+
   [[nodiscard]] SqlEngine engine() const override { return SqlEngine::postgresql; }
   void query(std::string_view sql, Parameters parameters, const RowReader& read) override;
   std::int64_t execute(std::string_view sql, Parameters parameters) override;
@@ -47,7 +50,6 @@ class PostgresConnection final : public SqlWriter {
  private:
   using Reply = Pipeline::Reply;
 
-  void open();
   void open_once();
   void transact(const std::function<void()>& queue_begin, const std::function<void()>& work);
   Pipeline& live_pipeline();

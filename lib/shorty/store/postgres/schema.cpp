@@ -19,7 +19,7 @@ constexpr std::array<std::string_view, 1> kMigrations{R"sql(
 IF NOT EXISTS (SELECT FROM pg_namespace WHERE nspname = 'shorty') THEN
   CREATE SCHEMA shorty;
 END IF;
-CREATE TABLE shorty_schema (version integer NOT NULL, identity text NOT NULL);
+CREATE TABLE shorty_schema (version integer NOT NULL);
 -- The transactions before this one, and the change log up to here, were seen on the primary. So
 -- they are on the synchronous standby, and outlive a failover.
 CREATE TABLE settled (before_transaction bigint NOT NULL, position bigint NOT NULL);
@@ -136,6 +136,11 @@ LANGUAGE sql IMMUTABLE AS $$
 
 constexpr int kCurrentVersion = kMigrations.size();
 
+// A restored dump gets a new identity, since its change log has started over from an earlier place.
+constexpr std::string_view kState =
+    "SELECT version, concat_ws(' ', system_identifier, current_database(), s.tableoid) "
+    "FROM shorty.shorty_schema s, pg_control_system()";
+
 constexpr std::string_view kRelations =
     "SELECT relname FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace "
     "WHERE nspname = 'shorty'";
@@ -153,11 +158,9 @@ SchemaState checked_schema(SqlConnection& sql, const std::string& name) {
   });
   if (is_empty) return {};
   const auto read = [](SqlRow& row) {
-    return SchemaState{static_cast<int>(row.integer()), row.text()};
+    return SchemaState{static_cast<int>(row.integer()), to_hex(sha256(row.text())).substr(0, 12)};
   };
-  const auto state = is_ours
-                         ? sql.one("SELECT version, identity FROM shorty.shorty_schema", {}, read)
-                         : std::nullopt;
+  const auto state = is_ours ? sql.one(kState, {}, read) : std::nullopt;
   if (!state || state->version < 1) {
     fail(ErrorCode::unavailable,
          "the schema 'shorty' of the database {} is not shorty's; use another database",
@@ -174,13 +177,11 @@ SchemaState migrate(SqlConnection& sql, const std::string& name) {
     sql.execute(fmt::format("DO $script$ BEGIN {} END $script$", kMigrations.at(next)), {});
   }
   if (state.version == 0) {
-    state.identity = to_hex(random_bytes(6));
-    sql.execute("INSERT INTO shorty_schema VALUES (0, ?1)", {state.identity});
+    sql.execute("INSERT INTO shorty_schema VALUES (0)", {});
     insert_first_id_state(sql, SqlIdTable(sql).shared_time().value_or(0));
   }
-  state.version = kCurrentVersion;
-  sql.execute("UPDATE shorty_schema SET version = ?1", {state.version});
-  return state;
+  sql.execute("UPDATE shorty_schema SET version = ?1", {kCurrentVersion});
+  return checked_schema(sql, name);
 }
 
 CheckReport check_schema(SqlConnection& sql, Clock& clock) {

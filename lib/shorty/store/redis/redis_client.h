@@ -27,15 +27,16 @@ class RedisClient {
   std::vector<std::string> call(const Words& words, Repeat repeat);
 
  private:
-  struct Slot;
+  class Connection;
 
-  void connect(Slot& slot);
+  std::unique_ptr<Connection> connect();
   RedisUrl::Address ask_sentinels();
 
   const RedisUrl url_;
   Circuit circuit_;
   std::atomic<std::size_t> next_sentinel_{0};
-  Pool<Slot> slots_;
+  std::atomic<bool> has_refused_{false};
+  Pool<Connection> connections_;
 };
 
 }  // namespace shorty
