@@ -19,8 +19,10 @@ from pathlib import Path
 from harness import PATIENCE_S, ROOT, free_port, wait_for
 
 PASSWORD = "hunter2"
-SEARCH_PATH = os.pathsep.join([*sorted(glob.glob("/usr/lib/postgresql/*/bin"), reverse=True),
-                               os.environ["PATH"], str(ROOT / "build/tools/usr/bin")])
+# Debian keeps PostgreSQL's own programs off the PATH.
+DEBIAN_FOLDERS = [] if shutil.which("initdb") else glob.glob("/usr/lib/postgresql/*/bin")
+SEARCH_PATH = os.pathsep.join([*sorted(DEBIAN_FOLDERS, reverse=True), os.environ["PATH"],
+                               str(ROOT / "build/tools/usr/bin")])
 # PostgreSQL refuses to run as root.
 AS_OWNER = {"user": "nobody", "group": "nogroup", "extra_groups": []} if os.geteuid() == 0 else {}
 

@@ -1,17 +1,29 @@
 """What only PostgreSQL has: URLs, its schema, its clock, `copy`."""
 
+import re
+import shutil
 import subprocess
 import time
 
 import pytest
 
-from harness import BROWSER, Shorty, free_port, query, shifted_clock, wait_for
+from harness import BROWSER, ROOT, Shorty, free_port, query, shifted_clock, wait_for
 from on_postgres import *  # noqa: F401, F403
 from on_postgres import node, serve_as_admin
 from services import PASSWORD, output_of
 
 TABLES = ["users", "tokens", "sessions", "links", "link_keys", "link_tags", "key_changes",
           "visit_totals", "visit_counts", "counters", "spans", "properties", "idempotent_requests"]
+
+
+def assert_same_rows(file, database):
+    for table in TABLES:
+        columns = ", ".join(row[1] for row in query(file, f"PRAGMA table_info({table})"))
+        rows = [sorted(query(db, f"SELECT {columns} FROM {table}"), key=repr)
+                for db in (file, database)]
+        assert rows[0] and rows[0] == rows[1], table
+    secrets = [query(db, "SELECT secret FROM id_state") for db in (file, database)]
+    assert secrets[0] == secrets[1]
 
 
 def test_reading_creates_nothing(shorty):
@@ -103,14 +115,11 @@ def test_a_member_s_list_reads_no_one_else_s_links(shorty):
     query(shorty.db, "ANALYZE")
 
     def rows_read():
-        wait_for(lambda: not query(shorty.db, "SELECT 1 FROM pg_stat_activity "
-                                              "WHERE usename = 'shorty'"), "the counts to be in")
         return query(shorty.db, "SELECT idx_tup_fetch + seq_tup_read FROM pg_stat_user_tables "
                                 "WHERE relname = 'links'")[0][0]
 
-    before = rows_read()
     assert shorty.json("list", "--user", "few")["key"] == key
-    assert 0 < rows_read() - before < 10
+    assert wait_for(rows_read, "PostgreSQL's statistics") < 10
 
 
 def test_check_finds_damage(shorty):
@@ -157,13 +166,7 @@ def test_copy_moves_everything(shorty, tmp_path):
 
     result = source.run("copy", "--to", shorty.db.url, "--json")
     assert (result.stdout, result.stderr) == ('{"links":3002,"users":2}\n', "")
-    for table in TABLES:
-        columns = ", ".join(row[1] for row in query(source.db, f"PRAGMA table_info({table})"))
-        rows = [sorted(query(db, f"SELECT {columns} FROM {table}"), key=repr)
-                for db in (source.db, shorty.db)]
-        assert rows[0] and rows[0] == rows[1], table
-    secrets = [query(db, "SELECT secret FROM id_state") for db in (source.db, shorty.db)]
-    assert secrets[0] == secrets[1]
+    assert_same_rows(source.db, shorty.db)
     assert shorty.ok("export") == source.ok("export")
     assert shorty.ok("check") == "ok: 3002 links"
     assert shorty.ok("gen-id", "--scheme", "ticket") == "3"
@@ -172,6 +175,23 @@ def test_copy_moves_everything(shorty, tmp_path):
     fresh = [set(each.lines("create", "-", stdin="example.com\n" * 2000))
              for each in (source, shorty)]
     assert not fresh[0] & fresh[1]
+
+
+def test_every_released_schema_opens_with_all_of_its_rows(shorty, postgres, tmp_path):
+    shorty.create()
+    ((current,),) = query(shorty.db, "SELECT version FROM shorty_schema")
+    for version in range(1, current + 1):
+        dump = ROOT / f"tests/fixtures/postgresql-{version}.sql"
+        old = node(tmp_path / f"old-{version}", postgres.new_database())
+        output_of("psql", "-X", "-v", "ON_ERROR_STOP=1", "-f", dump, old.db.url)
+        assert query(old.db, "SELECT version FROM shorty_schema") == [(version,)]
+        twin = Shorty(tmp_path / f"twin-{version}", SHORTY_DB="twin.db")
+        source = re.search(r"schema-\d+\.db", dump.read_text())[0]
+        shutil.copyfile(dump.with_name(source), twin.home / "twin.db")
+        for command in ("export", "check", "user list", "token list"):
+            assert old.ok("--json", *command.split()) == twin.ok("--json", *command.split())
+        assert_same_rows(twin.home / "twin.db", old.db)
+        old.create()
 
 
 def test_copy_refuses_what_would_lose_data(shorty, postgres, tmp_path):

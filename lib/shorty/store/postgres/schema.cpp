@@ -124,10 +124,12 @@ CREATE INDEX idempotent_requests_by_age ON idempotent_requests (made_at);
 
 CREATE FUNCTION instr(text, text) RETURNS integer LANGUAGE sql IMMUTABLE AS 'SELECT strpos($1, $2)';
 -- PostgreSQL has no case folding. Lower and then upper case, by ICU, joins the same letters.
-CREATE FUNCTION holds_folded(whole text, part text) RETURNS boolean LANGUAGE sql IMMUTABLE AS $$
-  SELECT CASE WHEN octet_length(whole) = length(whole) THEN strpos(lower(whole COLLATE "C"), part)
-    ELSE strpos(upper(lower(normalize(whole) COLLATE "und-x-icu")), upper(part COLLATE "und-x-icu"))
-  END > 0 $$;
+EXECUTE format($make$
+  CREATE FUNCTION holds_folded(whole text, part text) RETURNS boolean LANGUAGE sql IMMUTABLE AS $$
+    SELECT CASE WHEN octet_length(whole) = length(whole) THEN strpos(lower(whole COLLATE "C"), part)
+      ELSE strpos(upper(lower(normalize(whole) COLLATE %1$I)), upper(part COLLATE %1$I))
+    END > 0 $$
+  $make$, coalesce((SELECT collname FROM pg_collation WHERE collname = 'und-x-icu'), 'default'));
 CREATE FUNCTION contains_folded(text, text, text, text, text, text, text) RETURNS boolean
 LANGUAGE sql IMMUTABLE AS $$
   SELECT holds_folded($2, $1) OR holds_folded($3, $1) OR holds_folded($4, $1)
