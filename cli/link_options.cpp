@@ -22,7 +22,7 @@ std::vector<Option> link_options(const std::vector<Option>& more) {
       {"tag", "TAG", "A tag to list by", true},
       {"starts", "TIME", "Answer 404 until then; never is no start time"},
       {"max-visits", "N", "Stop working after this many visits; never is no limit"},
-      {"status", "CODE", "Redirect with 301, 302 (default), 307 or 308"},
+      {"status", "301|302|307|308", "The status of the redirect (302)"},
       {"forward-query", "", "Add a visit's query to the target's"},
       {"forward-path", "", "Add a visit's path after the key to the target's"},
       {"password-stdin", "", "Ask visitors for the password on standard input's first line"},

@@ -41,8 +41,8 @@ const std::vector<Option>& setting_options(SettingScope scope) {
       {"ca-file", "FILE", "Trust this certificate for --server"},
       {"json", "", "Print one JSON object for each result"},
       {"allow-scheme", "SCHEME", "Allow one more target scheme, such as slack", true},
-      {"log-level", "LEVEL", "debug, info (default), warn, error or off"},
-      {"log-format", "FORMAT", "text (default) or json"},
+      {"log-level", "debug|info|warn|error|off", "The least that is logged (info)"},
+      {"log-format", "text|json", "How log lines are written (text)"},
       {"config", "FILE", "Read settings from this TOML file only"},
   };
   static const std::vector<Option> generator{
@@ -52,7 +52,7 @@ const std::vector<Option>& setting_options(SettingScope scope) {
   };
   static const std::vector<Option> server{
       {"listen", "HOST:PORT", "Where to listen (127.0.0.1:8080); port 0 takes a free one"},
-      {"auth", "MODE", "auto (default), token or local"},
+      {"auth", "auto|token|local", "Whether this machine's own requests need a token (auto)"},
       {"threads", "N", "Event loops (one for each core, up to 8)"},
       {"tls-cert", "FILE", "Serve HTTPS with this PEM certificate chain; SIGHUP reloads it"},
       {"tls-key", "FILE", "The certificate's PEM key"},
@@ -62,11 +62,11 @@ const std::vector<Option>& setting_options(SettingScope scope) {
       {"access-log", "FILE", "Append a JSON line for each request; SIGHUP reopens it"},
       {"cache-mb", "N", "Memory for cached links (32)"},
       {"range-size", "N", "Counter values to reserve at a time (1000)"},
-      {"role", "ROLE", "all (default), redirect for short links only, or create for all else"},
+      {"role", "all|redirect|create", "Serve everything, only short links, or all else (all)"},
       {"drain", "DURATION", "Fail /readyz this long before stopping (3s on PostgreSQL, else 0)"},
       {"read-db", "URL", "Look links up on this PostgreSQL replica", true},
       {"redis", "URL", "Share a cache in this Redis: redis:// or redis+sentinel://"},
-      {"counter", "WHERE", "Take ranges of keys from db (default) or redis"},
+      {"counter", "db|redis", "Where ranges of keys come from (db)"},
   };
   if (scope == SettingScope::global) return global;
   return scope == SettingScope::generator ? generator : server;

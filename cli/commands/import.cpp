@@ -34,6 +34,7 @@ class Reporter final : public ImportListener {
     bar_.show(share, fmt::format("{} rows", so_far.imported + so_far.unchanged + so_far.rejected));
   }
 
+  // The store may log that it has made its file.
   void starts_writing() override { bar_.clear(); }
 
   [[nodiscard]] int exit_code() const { return errors_.exit_code(); }

@@ -2,7 +2,6 @@
 
 import json
 import shutil
-import signal
 import time
 from urllib.parse import quote
 
@@ -20,10 +19,7 @@ def facts(request, shorty):
     shutil.copyfile(request.param, shorty.db)
     recorded = json.loads(request.param.with_suffix(".json").read_text())
     shorty.env |= shifted_clock(f"{recorded['madeAt'] + 3600 - int(time.time())}")
-    yield recorded
-    # libfaketime also shifts the timer that a graceful stop waits for.
-    for server in shorty.servers:
-        server.stop(signal.SIGKILL)
+    return recorded
 
 
 def assert_says(records, recorded):

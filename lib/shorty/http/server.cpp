@@ -120,7 +120,9 @@ class Server::Listener {
         stop_timer_->cancel();
         return;
       }
-      stop_timer_.emplace(loops_.front()->context(), std::chrono::milliseconds(events.on_drain()));
+      const std::chrono::milliseconds drain(events.on_drain());
+      if (drain.count() == 0) return stop(events);
+      stop_timer_.emplace(loops_.front()->context(), drain);
       stop_timer_->async_wait([this, &events](asio::error_code /*cut short*/) { stop(events); });
       await_signal(events);
     });

@@ -8,6 +8,8 @@
 
 namespace shorty {
 
+inline constexpr std::size_t kMaxOtherAliases = 100;
+
 /// All that decides where a visit goes, and whether it may.
 struct Destination {
   std::string target;

@@ -16,7 +16,6 @@ constexpr std::size_t kMaxTitleBytes = 1024;
 constexpr std::size_t kMaxPasswordBytes = 1024;
 constexpr std::size_t kMaxTags = 32;
 constexpr std::size_t kMaxTagBytes = 64;
-constexpr std::size_t kMaxOtherAliases = 100;
 
 void check_text(std::string_view what, std::string_view text, std::size_t max_bytes) {
   if (text.size() > max_bytes) {

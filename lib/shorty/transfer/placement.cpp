@@ -56,10 +56,10 @@ Outcome add_keys(Tables& tables, ImportRow& row, const Link& holder,
                                    quote(holder.key()), quote(free_keys.front())));
   }
   // Past the limit, its own export could not be imported.
-  if (holder.other_aliases.size() + free_keys.size() > kMaxOtherKeys) {
+  if (holder.other_aliases.size() + free_keys.size() > kMaxOtherAliases) {
     return reject(row,
                   fmt::format("the key {} would take the link {} over the limit of {} other keys",
-                              quote(free_keys.back()), quote(holder.key()), kMaxOtherKeys));
+                              quote(free_keys.back()), quote(holder.key()), kMaxOtherAliases));
   }
   Link extended = holder;
   for (const std::string& key : free_keys) {

@@ -45,8 +45,8 @@ void add_key(Link& link, std::string key) {
       std::find(others.begin(), others.end(), key) != others.end()) {
     return;
   }
-  if (others.size() == kMaxOtherKeys) {
-    fail(ErrorCode::invalid, "the link is over the limit of {} other keys", kMaxOtherKeys);
+  if (others.size() == kMaxOtherAliases) {
+    fail(ErrorCode::invalid, "the link is over the limit of {} other keys", kMaxOtherAliases);
   }
   (link.key().empty() ? link.alias : others.emplace_back()) = std::move(key);
 }

@@ -8,8 +8,6 @@
 
 namespace shorty {
 
-inline constexpr std::size_t kMaxOtherKeys = 100;
-
 /// Throws Error(invalid) unless one path segment can carry `key` to a link.
 void check_imported_key(std::string_view key);
 
