@@ -225,16 +225,19 @@ def kill_primary(trial):
     def strand_a_create():
         """Fails if another commit was first to wait, and so keeps this one out."""
         alias = next(aliases)
-        with trial.calls_to(cluster.balancer.process) as workload, frozen(sender):
+        with trial.calls_to(cluster.nodes.serving("create")[0]) as workload, frozen(sender):
             lost = time.monotonic()
             workload.create(lost, alias)
             if any(has_key(postgres, other, alias) for _ in range(3)):
                 kill_machine(postgres, old)
+                held.close()
                 return alias, lost
         return None
 
     trial.phase("Kill the PostgreSQL primary")
-    alias, lost = wait_for(strand_a_create, "a commit to reach only one standby")
+    with ExitStack() as held:
+        held.enter_context(trial.load.writes_held())
+        alias, lost = wait_for(strand_a_create, "a commit to reach only one standby")
     # Whoever is redirected by this link has been promised it for good.
     for _ in range(10):
         with trial.calls_to(cluster.balancer.process) as workload:

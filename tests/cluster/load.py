@@ -5,6 +5,7 @@ import itertools
 import multiprocessing
 import os
 import time
+from contextlib import contextmanager
 
 from client import Client
 from history import SUCCESS
@@ -21,6 +22,7 @@ class Load:
         context = multiprocessing.get_context("fork")
         self._successes = context.RawArray("q", len(KINDS))
         self._stopping = context.RawValue("b", False)
+        self._holding_writes = context.RawValue("b", False)
         self._results, theirs = context.Pipe(duplex=False)
         self._process = context.Process(target=self._run, daemon=True,
                                         args=(theirs, port, token, popular, rates, first_number))
@@ -36,6 +38,15 @@ class Load:
         goals = {kind: count(kind) + more for kind, more in successes.items()}
         for kind, goal in goals.items():
             wait_for(lambda: count(kind) >= goal, f"calls of the kind '{kind}' to succeed")
+
+    @contextmanager
+    def writes_held(self):
+        """They go out afterwards, and the wait counts in their latency."""
+        self._holding_writes.value = True
+        try:
+            yield
+        finally:
+            self._holding_writes.value = False
 
     def stop(self):
         """Gives the history."""
@@ -61,16 +72,18 @@ class Load:
         workload = Workload(client, token, itertools.count(first_number), popular, self._count)
         streams = [[time.monotonic(), 1 / rate, getattr(workload, name)]
                    for name, rate in rates.items()]
+        visits = [stream for stream in streams if stream[2] == workload.visit]
         while not self._stopping.value:
             if os.getppid() != parent:
                 return
             now = time.monotonic()
-            for stream in streams:
+            active = visits if self._holding_writes.value else streams
+            for stream in active:
                 due, interval, send = stream
                 while due <= now:
                     send(due)
                     due += interval
                 stream[0] = due
-            client.poll(max(0, min(stream[0] for stream in streams) - time.monotonic()))
+            client.poll(max(0, min(stream[0] for stream in active) - time.monotonic()))
         client.finish()
         results.send(workload.history)
