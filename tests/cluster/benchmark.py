@@ -114,6 +114,7 @@ def report(trial, found, baseline_ms):
     for name, result, goal, is_met in rows:
         print(f"| {name} | {result if is_met else f'**{result}**'} | {goal} |")
     print(f"| Baseline p95 | {baseline_ms:.2f} ms | |")
+    print(f"| The generator's longest delay | {max(c.sent - c.due for c in visits):.2f} s | |")
     return all(is_met for *_, is_met in rows)
 
 
