@@ -220,12 +220,15 @@ def kill_primary(trial):
     postgres.wait_until_whole()
     old, heir, other = map(postgres.with_role, ("primary", "synchronous standby", "standby"))
     sender = backend(postgres, old, "pg_stat_replication WHERE sync_state = 'sync'")
+    node = cluster.nodes.serving("create")[0]
     aliases = (f"doomed-{number}" for number in itertools.count())
 
     def strand_a_create():
         """Fails if another commit was first to wait, and so keeps this one out."""
         alias = next(aliases)
-        with trial.calls_to(cluster.nodes.serving("create")[0]) as workload, frozen(sender):
+        # An idle node must first commit a span of IDs, which would be the one to be stranded.
+        trial.insist(node, "create")
+        with trial.calls_to(node) as workload, frozen(sender):
             lost = time.monotonic()
             workload.create(lost, alias)
             if any(has_key(postgres, other, alias) for _ in range(3)):
