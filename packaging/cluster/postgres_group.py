@@ -120,12 +120,15 @@ class PostgresGroup:
                           if name.startswith("postgres-")} == whole,
                  "a primary with two standbys", self.members)
 
+    def connect(self, member: Process, database: str) -> psycopg2.extensions.connection:
+        """As the superuser."""
+        return psycopg2.connect(
+            host=HOST, port=self._state.port(member.name), dbname=database, user="postgres",
+            password=self._state.password("superuser"), connect_timeout=30)
+
     def query(self, member: Process, sql: str, database: str = "postgres") -> list[tuple[Any, ...]]:
-        """Runs one statement as the superuser."""
         try:
-            with closing(psycopg2.connect(
-                    host=HOST, port=self._state.port(member.name), dbname=database, user="postgres",
-                    password=self._state.password("superuser"), connect_timeout=30)) as connection:
+            with closing(self.connect(member, database)) as connection:
                 connection.autocommit = True
                 cursor = connection.cursor()
                 cursor.execute(sql)

@@ -3,7 +3,7 @@
 import itertools
 import signal
 import time
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
 
 import psutil
 
@@ -221,20 +221,26 @@ def kill_primary(trial):
     old, heir, other = map(postgres.with_role, ("primary", "synchronous standby", "standby"))
     sender = backend(postgres, old, "pg_stat_replication WHERE sync_state = 'sync'")
     node = cluster.nodes.serving("create")[0]
+    at_the_gate = ("SELECT FROM pg_locks"
+                   " WHERE relation = 'shorty.link_keys'::regclass AND NOT granted")
     aliases = (f"doomed-{number}" for number in itertools.count())
 
     def strand_a_create():
         """Fails if another commit was first to wait, and so keeps this one out."""
         alias = next(aliases)
-        # An idle node must first commit a span of IDs, which would be the one to be stranded.
-        trial.insist(node, "create")
-        with trial.calls_to(node) as workload, frozen(sender):
-            lost = time.monotonic()
-            workload.create(lost, alias)
-            if any(has_key(postgres, other, alias) for _ in range(3)):
-                kill_machine(postgres, old)
-                held.close()
-                return alias, lost
+        with trial.calls_to(node) as workload, closing(postgres.connect(old, "shorty")) as gate:
+            # The create may need other commits first, so it is let come as far as its insert.
+            gate.cursor().execute("LOCK shorty.link_keys IN SHARE MODE")
+            workload.create(time.monotonic(), alias)
+            if not any(postgres.query(old, at_the_gate, "shorty") for _ in range(10)):
+                return None
+            with frozen(sender):
+                lost = time.monotonic()
+                gate.rollback()
+                if any(has_key(postgres, other, alias) for _ in range(5)):
+                    kill_machine(postgres, old)
+                    held.close()
+                    return alias, lost
         return None
 
     trial.phase("Kill the PostgreSQL primary")
