@@ -20,6 +20,11 @@ shorty_completion(zsh zsh/site-functions _shorty)
 shorty_completion(fish fish/vendor_completions.d shorty.fish)
 add_custom_target(completions ALL DEPENDS ${completions})
 
+# It is loaded at run time, so dpkg-shlibdeps cannot see it.
+if(TARGET shorty_postgres)
+  set(CPACK_SHORTY_LOADS_LIBPQ ON)
+endif()
+
 set(SHORTY_MAINTAINER "The shorty project <shorty@maintainer.invalid>" CACHE STRING
     "The .deb's maintainer, as NAME <ADDRESS>")
 string(TIMESTAMP today "%a, %d %b %Y 00:00:00 +0000" UTC)

@@ -49,7 +49,9 @@ def test_the_deb_depends_on_every_library_that_the_program_needs(deb, tmp_path):
     output("dpkg", "--extract", deb, tmp_path)
     depends = output("dpkg-deb", "--field", deb, "Depends")
     libraries = re.findall(r"NEEDED +(\S+)", output("objdump", "-p", tmp_path / "usr/bin/shorty"))
-    assert "libsqlite3.so.0" in libraries
+    assert "libsqlite3.so.0" in libraries and "libpq.so.5" not in libraries
+    if b"libpq.so.5" in (tmp_path / "usr/bin/shorty").read_bytes():
+        libraries.append("libpq.so.5")
     search = output("dpkg", "--search", *[f"*/{library}" for library in libraries])
     for library in libraries:
         owners = re.findall(rf"^([^:]+).*/{re.escape(library)}$", search, re.M)

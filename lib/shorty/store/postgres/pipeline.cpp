@@ -1,6 +1,5 @@
 #include "shorty/store/postgres/pipeline.h"
 
-#include <libpq-fe.h>
 #include <poll.h>
 
 #include <algorithm>
@@ -10,6 +9,7 @@
 #include "shorty/base/escape.h"
 #include "shorty/base/text.h"
 #include "shorty/base/unicode.h"
+#include "shorty/store/postgres/libpq.h"
 
 namespace shorty {
 namespace {
@@ -36,12 +36,12 @@ std::string with_dollars(std::string_view sql) {
 }
 
 std::string primary_message(const PGresult* result) {
-  const char* message = PQresultErrorField(result, PG_DIAG_MESSAGE_PRIMARY);
-  return one_line(message != nullptr ? message : PQresultErrorMessage(result));
+  const char* message = LIBPQ(PQresultErrorField)(result, PG_DIAG_MESSAGE_PRIMARY);
+  return one_line(message != nullptr ? message : LIBPQ(PQresultErrorMessage)(result));
 }
 
 void note_warning(void* warning, const PGresult* notice) {
-  const char* severity = PQresultErrorField(notice, PG_DIAG_SEVERITY_NONLOCALIZED);
+  const char* severity = LIBPQ(PQresultErrorField)(notice, PG_DIAG_SEVERITY_NONLOCALIZED);
   if (severity != nullptr && std::string_view(severity) == "WARNING") {
     *static_cast<std::string*>(warning) = primary_message(notice);
   }
@@ -52,7 +52,7 @@ class Row final : public SqlRow {
   Row(const PGresult* result, int row) : result_(result), row_(row) {}
 
   std::optional<std::int64_t> optional_integer() override {
-    const bool is_null = PQgetisnull(result_, row_, column_) != 0;
+    const bool is_null = LIBPQ(PQgetisnull)(result_, row_, column_) != 0;
     const std::int64_t value = to_integer(next());
     return is_null ? std::nullopt : std::optional(value);
   }
@@ -62,8 +62,8 @@ class Row final : public SqlRow {
  private:
   std::string_view next() {
     const int column = column_++;
-    return {PQgetvalue(result_, row_, column),
-            static_cast<std::size_t>(PQgetlength(result_, row_, column))};
+    return {LIBPQ(PQgetvalue)(result_, row_, column),
+            static_cast<std::size_t>(LIBPQ(PQgetlength)(result_, row_, column))};
   }
 
   const PGresult* result_;
@@ -78,19 +78,21 @@ bool fits_postgres(const SqlValue& value) {
 }
 
 void Pipeline::Reply::read_rows(const SqlConnection::RowReader& read) const {
-  for (int i = 0; i < PQntuples(last.get()); ++i) {
+  for (int i = 0; i < LIBPQ(PQntuples)(last.get()); ++i) {
     Row row(last.get(), i);
     read(row);
   }
 }
 
-std::int64_t Pipeline::Reply::changed_rows() const { return to_integer(PQcmdTuples(last.get())); }
+std::int64_t Pipeline::Reply::changed_rows() const {
+  return to_integer(LIBPQ(PQcmdTuples)(last.get()));
+}
 
 Pipeline::Pipeline(PostgresHandle handle, const Clock& clock)
     : handle_(std::move(handle)), clock_(clock) {
-  PQsetNoticeReceiver(handle_.get(), note_warning, &warning_);
-  queue_failed_ =
-      PQsetnonblocking(handle_.get(), 1) != 0 || PQenterPipelineMode(handle_.get()) == 0;
+  LIBPQ(PQsetNoticeReceiver)(handle_.get(), note_warning, &warning_);
+  queue_failed_ = LIBPQ(PQsetnonblocking)(handle_.get(), 1) != 0 ||
+                  LIBPQ(PQenterPipelineMode)(handle_.get()) == 0;
 }
 
 const std::string& Pipeline::prepared(std::string_view sql, SqlConnection::Parameters parameters) {
@@ -102,8 +104,8 @@ const std::string& Pipeline::prepared(std::string_view sql, SqlConnection::Param
                                                : kBigintType);
   }
   const std::string& name = names_.emplace(sql, 's' + std::to_string(++names_given_)).first->second;
-  queue_failed_ |= PQsendPrepare(handle_.get(), name.c_str(), with_dollars(sql).c_str(),
-                                 static_cast<int>(types.size()), types.data()) == 0;
+  queue_failed_ |= LIBPQ(PQsendPrepare)(handle_.get(), name.c_str(), with_dollars(sql).c_str(),
+                                        static_cast<int>(types.size()), types.data()) == 0;
   awaited_.emplace_back(sql);
   queued_bytes_ += sql.size();
   return name;
@@ -122,8 +124,9 @@ void Pipeline::queue(std::string_view sql, SqlConnection::Parameters parameters)
                                                                       : nullptr);
     queued_bytes_ += texts.back().size();
   }
-  queue_failed_ |= PQsendQueryPrepared(handle_.get(), name.c_str(), static_cast<int>(values.size()),
-                                       values.data(), nullptr, nullptr, 0) == 0;
+  queue_failed_ |=
+      LIBPQ(PQsendQueryPrepared)(handle_.get(), name.c_str(), static_cast<int>(values.size()),
+                                 values.data(), nullptr, nullptr, 0) == 0;
   awaited_.emplace_back();
   queued_bytes_ += kFramingBytes;
 }
@@ -136,14 +139,15 @@ bool Pipeline::is_full() const {
 Status Pipeline::await_result(std::int64_t deadline_ms) {
   PGconn* handle = handle_.get();
   while (true) {
-    const int unsent = PQflush(handle);
-    if (unsent < 0 || PQstatus(handle) != CONNECTION_OK) return Status::lost;
-    if (PQisBusy(handle) == 0) return Status::done;
+    const int unsent = LIBPQ(PQflush)(handle);
+    if (unsent < 0 || LIBPQ(PQstatus)(handle) != CONNECTION_OK) return Status::lost;
+    if (LIBPQ(PQisBusy)(handle) == 0) return Status::done;
     // Past the deadline it still looks once, in case this process was the one that stood still.
     const std::int64_t left_ms = std::max<std::int64_t>(deadline_ms - clock_.steady_ms(), 0);
-    pollfd socket{PQsocket(handle), static_cast<short>(unsent == 0 ? POLLIN : POLLIN | POLLOUT), 0};
+    pollfd socket{LIBPQ(PQsocket)(handle),
+                  static_cast<short>(unsent == 0 ? POLLIN : POLLIN | POLLOUT), 0};
     if (poll(&socket, 1, static_cast<int>(left_ms)) == 0) return Status::timed_out;
-    if (PQconsumeInput(handle) == 0) return Status::lost;
+    if (LIBPQ(PQconsumeInput)(handle) == 0) return Status::lost;
   }
 }
 
@@ -153,12 +157,13 @@ Pipeline::Reply Pipeline::run(std::int64_t timeout_ms) {
   queued_bytes_ = 0;
   warning_.clear();
   Reply reply;
-  Status link = queue_failed_ || PQpipelineSync(handle_.get()) == 0 ? Status::lost : Status::done;
+  Status link =
+      queue_failed_ || LIBPQ(PQpipelineSync)(handle_.get()) == 0 ? Status::lost : Status::done;
   for (auto step = awaited.begin(); link == Status::done;) {
     if ((link = await_result(deadline_ms)) != Status::done) break;
-    const std::shared_ptr<PGresult> result(PQgetResult(handle_.get()), PQclear);
+    const std::shared_ptr<PGresult> result(LIBPQ(PQgetResult)(handle_.get()), LIBPQ(PQclear));
     if (!result) continue;  // The end of one statement's results.
-    const ExecStatusType status = PQresultStatus(result.get());
+    const ExecStatusType status = LIBPQ(PQresultStatus)(result.get());
     if (status == PGRES_PIPELINE_SYNC) {
       if (reply.status == Status::done) reply.message = warning_;
       return reply;
@@ -172,7 +177,7 @@ Pipeline::Reply Pipeline::run(std::int64_t timeout_ms) {
     ++step;
   }
   reply.status = link;
-  if (reply.message.empty()) reply.message = one_line(PQerrorMessage(handle_.get()));
+  if (reply.message.empty()) reply.message = one_line(LIBPQ(PQerrorMessage)(handle_.get()));
   return reply;
 }
 

@@ -1,13 +1,12 @@
 #include "shorty/store/postgres/postgres_url.h"
 
-#include <libpq-fe.h>
-
 #include <algorithm>
 #include <vector>
 
 #include "shorty/base/error.h"
 #include "shorty/base/escape.h"
 #include "shorty/base/text.h"
+#include "shorty/store/postgres/libpq.h"
 
 namespace shorty {
 namespace {
@@ -49,7 +48,7 @@ PostgresUrl::PostgresUrl(const std::string& url, std::string_view origin, bool n
                {"keepalives_count", "3"}, {"tcp_user_timeout", "15000"}} {
   // libpq's own complaint would repeat the URL.
   const std::unique_ptr<PQconninfoOption, void (*)(PQconninfoOption*)> parsed(
-      PQconninfoParse(url.c_str(), nullptr), PQconninfoFree);
+      LIBPQ(PQconninfoParse)(url.c_str(), nullptr), LIBPQ(PQconninfoFree));
   for (const auto* option = parsed.get(); option != nullptr && option->keyword != nullptr;
        ++option) {
     if (option->val != nullptr) options_[option->keyword] = option->val;
@@ -86,12 +85,13 @@ PostgresHandle PostgresUrl::connect() {
     values.push_back(value.c_str());
   }
   names.push_back(nullptr);
-  PostgresHandle handle(PQconnectdbParams(names.data(), values.data(), 0), PQfinish);
-  if (PQstatus(handle.get()) != CONNECTION_OK) {
+  PostgresHandle handle(LIBPQ(PQconnectdbParams)(names.data(), values.data(), 0), LIBPQ(PQfinish));
+  if (LIBPQ(PQstatus)(handle.get()) != CONNECTION_OK) {
     fail(ErrorCode::unavailable, "cannot reach the database {}: {}", quote(name_),
-         one_line(PQerrorMessage(handle.get())));
+         one_line(LIBPQ(PQerrorMessage)(handle.get())));
   }
-  const std::pair<std::string, std::string> reached(PQhost(handle.get()), PQport(handle.get()));
+  const std::pair<std::string, std::string> reached(LIBPQ(PQhost)(handle.get()),
+                                                    LIBPQ(PQport)(handle.get()));
   const auto place = std::find(hosts.begin(), hosts.end(), reached);
   if (place != hosts.end()) first_host_ = static_cast<std::size_t>(place - hosts.begin());
   return handle;
