@@ -32,6 +32,7 @@ class Sizing:
         self._cluster = cluster
         self._primary = cluster.postgres.with_role("primary")
         self._numbers = itertools.count(100_000_000)
+        self._visits = 0
 
     def links(self, count):
         wal = self._wal_bytes()
@@ -45,18 +46,9 @@ class Sizing:
         return keys
 
     def visits(self, keys):
-        """Visits each link once."""
+        """Visits each link once, and then again from the caches."""
         memory, entries = self._redis_use()
-        client = Client(self._cluster.state.port("haproxy"))
-        workload = Workload(client, "", self._numbers)
-        for sent, key in enumerate(keys):
-            while sent - len(workload.history) >= CONNECTIONS:
-                client.poll(1)
-            workload.visit(0, key)
-        client.finish()
-        assert all(map(succeeded, workload.history)), "a visit failed"
-        wait_for(lambda: self._value("SELECT count(*) FROM shorty.visit_totals") == len(keys),
-                 "the visits to be written")
+        self._visit_each(keys)
         for table, meaning in (("visit_totals", "a link that has been visited"),
                                ("visit_counts", "a row of a day's visit counts")):
             rows = self._value(f"SELECT count(*) FROM shorty.{table}")
@@ -64,6 +56,10 @@ class Sizing:
         memory_after, entries_after = self._redis_use()
         row("Redis, a cached link", f"{(memory_after - memory) / (entries_after - entries):.0f} "
             f"bytes, over {entries_after - entries:,} entries")
+        busy_s = self._primary_processor_s()
+        self._visit_each(keys)
+        row("The primary's processor time, a visit that has a row to itself",
+            f"{1e6 * (self._primary_processor_s() - busy_s) / len(keys):.0f} µs")
 
     def wal_after_checkpoint(self, count=100):
         """In a large database, nearly every create is the first to touch its index pages."""
@@ -85,6 +81,20 @@ class Sizing:
         baseline = self._pgbench_rate(seconds)
         row(f"`POST /create` on {CONNECTIONS} connections",
             f"{rate:,.0f}/s, {rate / baseline:.2f} of pgbench's {baseline:,.0f}/s")
+
+    def _visit_each(self, keys):
+        client = Client(self._cluster.state.port("haproxy"))
+        workload = Workload(client, "", self._numbers)
+        for sent, key in enumerate(keys):
+            while sent - len(workload.history) >= CONNECTIONS:
+                client.poll(1)
+            workload.visit(0, key)
+        client.finish()
+        assert all(map(succeeded, workload.history)), "a visit failed"
+        self._visits += len(keys)
+        wait_for(lambda: self._value("SELECT coalesce(sum(visits + bots), 0) "
+                                     "FROM shorty.visit_totals") == self._visits,
+                 "the visits to be written")
 
     def _create(self, connections, wants_more):
         """Keeps so many creates under way, and gives how many were made."""
