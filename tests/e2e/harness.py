@@ -37,6 +37,12 @@ def wait_for(condition, what):
     return result
 
 
+def freeze(process):
+    """Returns once all of its threads stand still, which is some time after the signal."""
+    process.send_signal(signal.SIGSTOP)
+    os.waitid(os.P_PID, process.pid, os.WSTOPPED)
+
+
 def free_port():
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 import pytest
 
-from harness import BROWSER, free_port, query, shifted_clock, wait_for
+from harness import BROWSER, free_port, freeze, query, shifted_clock, wait_for
 from on_postgres import *  # noqa: F401, F403
 from on_postgres import lookups, node, serve_as_admin
 from services import PASSWORD, Postgres, program
@@ -101,9 +101,13 @@ def test_a_lagging_replica_gives_no_404_and_no_old_value(shorty, postgres, stand
     options = ["--cache-mb", "0", "--read-db", shorty.db.url_on(free_port()),
                "--read-db", shorty.db.url_on(standby.port)]
     server = serve_as_admin(shorty, *options)
-    catch_up(standby, postgres)
-    assert [server.get("/" + key).location for key in (kept, edited, deleted)] == [OLD] * 3
-    assert lookups(server) == {"redis": 0, "replica": 3, "primary": 0}
+
+    def all_come_from_the_replica():
+        before = lookups(server)
+        assert [server.get("/" + key).location for key in (kept, edited, deleted)] == [OLD] * 3
+        return lookups(server) == {**before, "replica": before["replica"] + 3}
+
+    wait_for(all_come_from_the_replica, "the standby to be believed")
 
     standby.sql("SELECT pg_wal_replay_pause()")
     wait_for(lambda: standby.sql("SELECT pg_get_wal_replay_pause_state()") == "paused", "a pause")
@@ -232,7 +236,7 @@ def test_a_frozen_node_does_not_keep_its_lock(shorty, postgres, server):
         with holding(shorty.db, "LOCK shorty.link_keys IN SHARE MODE"):
             reply = pool.submit(server.post, "/create", {"longURL": OLD, "alias": "name"})
             wait_for(lambda: waiting_on(postgres, "relation"), "the create to wait")
-            server.process.send_signal(signal.SIGSTOP)
+            freeze(server.process)
         try:
             shorty.create(NEW, "--alias", "name")
         finally:

@@ -1,10 +1,8 @@
 """The shared cache and the range service, on a real Redis that loses what it is given."""
 
-import signal
-
 import pytest
 
-from harness import BROWSER, query, wait_for
+from harness import BROWSER, freeze, query, wait_for
 from on_postgres import *  # noqa: F401, F403
 from on_postgres import lookups, node, serve_as_admin
 from services import PASSWORD, Redis, output_of
@@ -122,7 +120,7 @@ def test_a_redis_that_hangs_or_refuses_costs_speed_only(shorty, redis):
     server = serve(shorty, redis.url, "--counter", "redis", "--range-size", "2")
     for each in (server, refused):
         each.get("/" + key)
-    redis.process.send_signal(signal.SIGSTOP)
+    freeze(redis.process)
     for each, cause in ((server, "does not answer"), (refused, "refuses the user or the password")):
         assert {each.get("/" + key).status for _ in range(200)} == {302}
         assert each.post("/create", {"longURL": OLD}).status == 200
