@@ -55,10 +55,6 @@ class PartialFile {
   }
 
  private:
-  static std::string folder_of(const std::string& path) {
-    return path.substr(0, path.rfind('/') + 1) + '.';
-  }
-
   const std::string destination_;
   std::string path_;
 };

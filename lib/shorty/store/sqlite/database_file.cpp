@@ -25,11 +25,6 @@ constexpr off_t kSmallestDatabaseBytes = 512;
                          : system_message(cause));
 }
 
-std::string folder_of(const std::string& path) {
-  const std::size_t slash = path.rfind('/');
-  return slash == std::string::npos ? "." : path.substr(0, slash + 1);
-}
-
 /// What root makes in a service's folder must stay usable by that service. SQLite then gives the
 /// log and its index to the database's owner.
 void give_to_owner_of_folder(int descriptor, const std::string& path) {
@@ -52,6 +47,11 @@ void make_folder(const std::string& folder, const std::string& database_path) {
 }
 
 }  // namespace
+
+std::string folder_of(const std::string& path) {
+  const std::size_t slash = path.rfind('/');
+  return slash == std::string::npos ? "." : path.substr(0, slash + 1);
+}
 
 DatabaseFile inspect_database_file(const std::string& path) {
   struct stat status {};

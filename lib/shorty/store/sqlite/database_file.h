@@ -14,6 +14,8 @@ struct DatabaseFile {
   bool has_log = false;
 };
 
+std::string folder_of(const std::string& path);
+
 /// Throws Error(unavailable) if what is there cannot be read, or cannot be a database.
 DatabaseFile inspect_database_file(const std::string& path);
 
