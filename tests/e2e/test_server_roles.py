@@ -38,6 +38,12 @@ def test_readiness_fails_first_and_a_second_signal_ends_the_wait(shorty):
     assert shorty.serve("--drain", "1s").stop() == 0
 
 
+def test_a_database_without_its_key_secret_is_not_ready(shorty, server):
+    assert server.get("/readyz").status == 200
+    query(shorty.db, "DELETE FROM id_state")
+    assert server.get("/readyz").status == 503
+
+
 def test_settings_that_do_not_go_together_are_named(shorty):
     for cause, *flags in [("one of all, redirect, create", "--role", "both"),
                           ("a duration", "--drain", "soon"),

@@ -110,9 +110,8 @@ class SqlDatabase {
   virtual void read_briefly(const Work& work) { read(work); }
   virtual void write(WriteScope scope, const Work& work) = 0;
   [[nodiscard]] virtual bool is_remote() const { return false; }
-  virtual void require_ready() {
-    read([](SqlConnection& sql) { sql.integer("SELECT 1 FROM id_state"); });
-  }
+  /// Throws Error(unavailable) if commits are known to stall.
+  virtual void require_moving_commits() {}
 };
 
 }  // namespace shorty

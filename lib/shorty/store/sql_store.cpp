@@ -27,6 +27,11 @@ void SqlStore::read(const Work& work) { database_.read(on_tables(work)); }
 
 void SqlStore::read_briefly(const Work& work) { database_.read_briefly(on_tables(work)); }
 
+void SqlStore::require_ready() {
+  read_briefly([](Tables& tables) { tables.ids.state(); });
+  database_.require_moving_commits();
+}
+
 void SqlStore::write_in(WriteScope scope, const Work& work) {
   database_.write(scope, on_tables(work));
 }

@@ -14,7 +14,7 @@ class SqlStore final : public Store {
   void read_briefly(const Work& work) override;
   void write_in(WriteScope scope, const Work& work) override;
   [[nodiscard]] bool is_remote() const override { return database_.is_remote(); }
-  void require_ready() override { database_.require_ready(); }
+  void require_ready() override;
 
  private:
   SqlDatabase& database_;

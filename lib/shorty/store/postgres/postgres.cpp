@@ -39,15 +39,8 @@ class Database final : public PostgresDatabase {
     }
   }
 
-  void read(const Work& work) override {
-    if (!has_schema()) return read_as_empty(name(), endpoint_.clock, work);
-    readers_.lend(work);
-  }
-
-  void read_briefly(const Work& work) override {
-    if (!has_schema()) return read(work);
-    brief_readers_.lend(work);
-  }
+  void read(const Work& work) override { read_from(readers_, work); }
+  void read_briefly(const Work& work) override { read_from(brief_readers_, work); }
 
   void write(WriteScope scope, const Work& work) override {
     if (!has_schema()) migrate();
@@ -56,7 +49,7 @@ class Database final : public PostgresDatabase {
 
   [[nodiscard]] bool is_remote() const override { return true; }
 
-  void require_ready() override {
+  void require_moving_commits() override {
     brief_readers_.lend([](PostgresConnection& sql) { sql.require_moving_commits(); });
   }
 
@@ -96,6 +89,11 @@ class Database final : public PostgresDatabase {
 
  private:
   Writer& writer(WriteScope scope) { return writers_[static_cast<std::size_t>(scope)]; }
+
+  void read_from(Pool<PostgresConnection>& pool, const Work& work) {
+    if (!has_schema()) return read_as_empty(name(), endpoint_.clock, work);
+    pool.lend(work);
+  }
 
   std::unique_ptr<PostgresConnection> open_reader() {
     auto reader = std::make_unique<PostgresConnection>(endpoint_, std::nullopt);
