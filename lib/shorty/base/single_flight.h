@@ -6,6 +6,7 @@
 #include <mutex>
 #include <string>
 
+#include "shorty/base/shared_failure.h"
 #include "shorty/base/string_map.h"
 
 namespace shorty {
@@ -51,7 +52,7 @@ class SingleFlight {
     std::condition_variable wake;
 
     Result outcome() const {
-      if (failure) std::rethrow_exception(failure);
+      if (failure) throw_own_copy(failure);
       return result;
     }
   };

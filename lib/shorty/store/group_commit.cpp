@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "shorty/base/shared_failure.h"
+
 namespace shorty {
 
 void GroupCommit::write(const SqlDatabase::Work& work) {
@@ -29,7 +31,7 @@ void GroupCommit::write(const SqlDatabase::Work& work) {
     }
     if (!waiting_.empty()) waiting_.front()->wake.notify_one();
   }
-  if (self.failure) std::rethrow_exception(self.failure);
+  if (self.failure) throw_own_copy(std::exchange(self.failure, nullptr));
 }
 
 bool GroupCommit::commit(const std::vector<Writer*>& group) {
