@@ -1,8 +1,8 @@
 #include "cli/cluster_parts.h"
 
 #include "shorty/base/error.h"
-#include "shorty/base/text.h"
-#include "shorty/store/sql_store.h"
+#include "shorty/base/text/text.h"
+#include "shorty/store/sql/sql_store.h"
 
 namespace shorty::cli {
 namespace {

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "cli/storage.h"
-#include "shorty/service/link_finder.h"
+#include "shorty/service/redirect/link_finder.h"
 #include "shorty/store/postgres/postgres.h"
 #include "shorty/store/redis/redis.h"
 

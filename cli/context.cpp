@@ -1,10 +1,10 @@
 #include "cli/context.h"
 
-#include "cli/environment.h"
+#include "cli/settings/environment.h"
 #include "shorty/base/log.h"
-#include "shorty/base/text.h"
+#include "shorty/base/text/text.h"
 #include "shorty/http/client/remote_operations.h"
-#include "shorty/ids/snowflake.h"
+#include "shorty/ids/schemes/snowflake.h"
 #include "shorty/service/service.h"
 #include "shorty/service/session.h"
 

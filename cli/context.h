@@ -3,9 +3,9 @@
 #include <memory>
 #include <string>
 
-#include "cli/command.h"
-#include "cli/output.h"
-#include "cli/settings.h"
+#include "cli/io/output.h"
+#include "cli/parsing/command.h"
+#include "cli/settings/settings.h"
 #include "cli/storage.h"
 
 namespace shorty {

@@ -1,6 +1,6 @@
 #include "cli/link_options.h"
 
-#include "cli/line_reader.h"
+#include "cli/io/line_reader.h"
 
 namespace shorty::cli {
 namespace {

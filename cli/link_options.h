@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "cli/command.h"
+#include "cli/parsing/command.h"
 #include "shorty/links/link_input.h"
 
 namespace shorty::cli {

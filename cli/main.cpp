@@ -3,8 +3,8 @@
 
 #include <csignal>
 
-#include "cli/command_line.h"
 #include "cli/context.h"
+#include "cli/parsing/command_line.h"
 
 namespace shorty::cli {
 namespace {

@@ -1,9 +1,9 @@
 #include "cli/storage.h"
 
-#include "cli/environment.h"
-#include "shorty/base/text.h"
+#include "cli/settings/environment.h"
+#include "shorty/base/text/text.h"
 #include "shorty/store/postgres/postgres.h"
-#include "shorty/store/sql_store.h"
+#include "shorty/store/sql/sql_store.h"
 #include "shorty/store/sqlite/sqlite_database.h"
 
 namespace shorty::cli {

@@ -3,7 +3,7 @@
 #include <memory>
 #include <string>
 
-#include "cli/settings.h"
+#include "cli/settings/settings.h"
 
 namespace shorty {
 class PostgresDatabase;

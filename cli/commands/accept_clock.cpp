@@ -1,6 +1,6 @@
 #include "cli/commands/commands.h"
 #include "cli/context.h"
-#include "shorty/base/json_writer.h"
+#include "shorty/base/json/json_writer.h"
 #include "shorty/service/service.h"
 
 namespace shorty::cli {

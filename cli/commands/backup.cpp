@@ -8,8 +8,8 @@
 
 #include "cli/commands/commands.h"
 #include "cli/context.h"
-#include "shorty/base/escape.h"
-#include "shorty/base/json_writer.h"
+#include "shorty/base/json/json_writer.h"
+#include "shorty/base/text/escape.h"
 #include "shorty/store/sqlite/sqlite_database.h"
 
 namespace shorty::cli {

@@ -2,8 +2,8 @@
 
 #include "cli/commands/commands.h"
 #include "cli/context.h"
-#include "shorty/base/escape.h"
-#include "shorty/base/json_writer.h"
+#include "shorty/base/json/json_writer.h"
+#include "shorty/base/text/escape.h"
 #include "shorty/store/postgres/postgres.h"
 
 namespace shorty::cli {

@@ -1,6 +1,6 @@
 #include "cli/commands/commands.h"
-#include "cli/completion_scripts.h"
 #include "cli/context.h"
+#include "cli/parsing/completion_scripts.h"
 
 namespace shorty::cli {
 namespace {

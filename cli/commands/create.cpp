@@ -1,12 +1,12 @@
 #include <algorithm>
 
 #include "cli/commands/commands.h"
-#include "cli/inputs.h"
-#include "cli/line_reader.h"
+#include "cli/io/inputs.h"
+#include "cli/io/line_reader.h"
 #include "cli/link_options.h"
-#include "shorty/base/escape.h"
-#include "shorty/base/unicode.h"
-#include "shorty/service/link_json.h"
+#include "shorty/base/text/escape.h"
+#include "shorty/base/text/unicode.h"
+#include "shorty/service/links/link_json.h"
 
 namespace shorty::cli {
 namespace {

@@ -1,11 +1,11 @@
 #include <utility>
 
 #include "cli/commands/commands.h"
-#include "cli/id_drawing.h"
-#include "cli/inputs.h"
-#include "shorty/base/times.h"
-#include "shorty/ids/snowflake.h"
-#include "shorty/service/id_json.h"
+#include "cli/io/id_drawing.h"
+#include "cli/io/inputs.h"
+#include "shorty/base/time/times.h"
+#include "shorty/ids/schemes/snowflake.h"
+#include "shorty/service/ids/id_json.h"
 
 namespace shorty::cli {
 namespace {

@@ -1,6 +1,6 @@
 #include "cli/commands/commands.h"
-#include "cli/inputs.h"
-#include "shorty/base/json_writer.h"
+#include "cli/io/inputs.h"
+#include "shorty/base/json/json_writer.h"
 #include "shorty/service/operations.h"
 
 namespace shorty::cli {

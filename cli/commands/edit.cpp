@@ -1,8 +1,8 @@
 #include "cli/commands/commands.h"
 #include "cli/context.h"
 #include "cli/link_options.h"
-#include "shorty/base/escape.h"
-#include "shorty/service/link_json.h"
+#include "shorty/base/text/escape.h"
+#include "shorty/service/links/link_json.h"
 
 namespace shorty::cli {
 namespace {

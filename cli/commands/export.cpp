@@ -1,8 +1,8 @@
-#include "shorty/transfer/export.h"
+#include "shorty/transfer/export/export.h"
 
 #include "cli/commands/commands.h"
 #include "cli/context.h"
-#include "shorty/base/escape.h"
+#include "shorty/base/text/escape.h"
 
 namespace shorty::cli {
 namespace {

@@ -1,8 +1,8 @@
 #include "cli/commands/commands.h"
 #include "cli/context.h"
-#include "shorty/base/times.h"
-#include "shorty/ids/layout.h"
-#include "shorty/ids/snowflake.h"
+#include "shorty/base/time/times.h"
+#include "shorty/ids/decoding/layout.h"
+#include "shorty/ids/schemes/snowflake.h"
 #include "shorty/service/operations.h"
 
 namespace shorty::cli {

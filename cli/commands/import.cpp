@@ -1,16 +1,16 @@
-#include "shorty/transfer/import.h"
+#include "shorty/transfer/import/import.h"
 
 #include <cstdlib>
 #include <ctime>
 
 #include "cli/commands/commands.h"
-#include "cli/environment.h"
-#include "cli/inputs.h"
-#include "cli/progress_bar.h"
-#include "shorty/base/escape.h"
-#include "shorty/base/json_writer.h"
-#include "shorty/base/text.h"
-#include "shorty/store/sql_store.h"
+#include "cli/io/inputs.h"
+#include "cli/io/progress_bar.h"
+#include "cli/settings/environment.h"
+#include "shorty/base/json/json_writer.h"
+#include "shorty/base/text/escape.h"
+#include "shorty/base/text/text.h"
+#include "shorty/store/sql/sql_store.h"
 #include "shorty/store/sqlite/scratch_database.h"
 
 namespace shorty::cli {

@@ -2,8 +2,8 @@
 
 #include "cli/commands/commands.h"
 #include "cli/context.h"
-#include "cli/table.h"
-#include "shorty/service/link_json.h"
+#include "cli/io/table.h"
+#include "shorty/service/links/link_json.h"
 
 namespace shorty::cli {
 namespace {

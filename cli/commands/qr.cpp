@@ -3,9 +3,9 @@
 
 #include "cli/commands/commands.h"
 #include "cli/context.h"
-#include "shorty/base/escape.h"
-#include "shorty/base/json_writer.h"
-#include "shorty/base/text.h"
+#include "shorty/base/json/json_writer.h"
+#include "shorty/base/text/escape.h"
+#include "shorty/base/text/text.h"
 #include "shorty/qr/qr_code.h"
 #include "shorty/service/operations.h"
 

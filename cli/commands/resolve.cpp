@@ -1,7 +1,7 @@
 #include "cli/commands/commands.h"
-#include "cli/inputs.h"
-#include "shorty/base/escape.h"
-#include "shorty/service/link_json.h"
+#include "cli/io/inputs.h"
+#include "shorty/base/text/escape.h"
+#include "shorty/service/links/link_json.h"
 
 namespace shorty::cli {
 namespace {

@@ -1,9 +1,9 @@
 #include "cli/commands/commands.h"
 #include "cli/context.h"
-#include "cli/table.h"
-#include "shorty/base/escape.h"
-#include "shorty/base/text.h"
-#include "shorty/service/link_json.h"
+#include "cli/io/table.h"
+#include "shorty/base/text/escape.h"
+#include "shorty/base/text/text.h"
+#include "shorty/service/links/link_json.h"
 
 namespace shorty::cli {
 namespace {

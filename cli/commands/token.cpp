@@ -1,11 +1,11 @@
 #include "cli/commands/commands.h"
 #include "cli/context.h"
-#include "cli/line_reader.h"
-#include "cli/table.h"
-#include "shorty/base/escape.h"
-#include "shorty/base/json_writer.h"
-#include "shorty/base/text.h"
-#include "shorty/service/account_json.h"
+#include "cli/io/line_reader.h"
+#include "cli/io/table.h"
+#include "shorty/base/json/json_writer.h"
+#include "shorty/base/text/escape.h"
+#include "shorty/base/text/text.h"
+#include "shorty/service/accounts/account_json.h"
 
 namespace shorty::cli {
 namespace {

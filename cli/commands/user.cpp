@@ -1,8 +1,8 @@
 #include "cli/commands/commands.h"
 #include "cli/context.h"
-#include "cli/table.h"
-#include "shorty/base/json_writer.h"
-#include "shorty/service/account_json.h"
+#include "cli/io/table.h"
+#include "shorty/base/json/json_writer.h"
+#include "shorty/service/accounts/account_json.h"
 
 namespace shorty::cli {
 namespace {

@@ -1,7 +1,7 @@
-#include "shorty/base/unicode.h"
+#include "shorty/base/text/unicode.h"
 #include "shorty/links/alias.h"
-#include "shorty/links/base_url.h"
 #include "shorty/links/lookup.h"
+#include "shorty/links/urls/base_url.h"
 #include "tests/fuzz/property.h"
 
 namespace shorty::fuzz {

@@ -1,5 +1,5 @@
-#include "shorty/base/text.h"
-#include "shorty/http/connection/framer.h"
+#include "shorty/base/text/text.h"
+#include "shorty/http/transport/framer.h"
 #include "tests/fuzz/property.h"
 
 namespace shorty::fuzz {

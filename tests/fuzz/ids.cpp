@@ -1,6 +1,6 @@
 // Any text is an ID or is refused, and an ID survives each way of writing it.
 
-#include "shorty/service/id_json.h"
+#include "shorty/service/ids/id_json.h"
 #include "tests/fuzz/property.h"
 
 namespace shorty::fuzz {

@@ -1,7 +1,7 @@
-#include "shorty/base/text.h"
-#include "shorty/base/unicode.h"
-#include "shorty/transfer/csv.h"
-#include "shorty/transfer/row_reader.h"
+#include "shorty/base/text/text.h"
+#include "shorty/base/text/unicode.h"
+#include "shorty/transfer/formats/csv.h"
+#include "shorty/transfer/import/row_reader.h"
 #include "tests/fuzz/property.h"
 
 namespace shorty::fuzz {

@@ -1,10 +1,10 @@
 #include <algorithm>
 
-#include "shorty/base/text.h"
-#include "shorty/links/base_url.h"
-#include "shorty/links/forwarding.h"
-#include "shorty/links/target.h"
-#include "shorty/links/url_parts.h"
+#include "shorty/base/text/text.h"
+#include "shorty/links/urls/base_url.h"
+#include "shorty/links/urls/forwarding.h"
+#include "shorty/links/urls/target.h"
+#include "shorty/links/urls/url_parts.h"
 #include "tests/fuzz/property.h"
 
 namespace shorty::fuzz {

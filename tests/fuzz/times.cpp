@@ -1,4 +1,4 @@
-#include "shorty/base/times.h"
+#include "shorty/base/time/times.h"
 
 #include "tests/fuzz/property.h"
 

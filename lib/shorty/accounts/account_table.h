@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "shorty/base/clock.h"
+#include "shorty/base/time/clock.h"
 
 namespace shorty {
 

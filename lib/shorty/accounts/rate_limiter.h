@@ -5,8 +5,8 @@
 #include <string>
 #include <string_view>
 
-#include "shorty/base/clock.h"
 #include "shorty/base/string_map.h"
+#include "shorty/base/time/clock.h"
 
 namespace shorty {
 

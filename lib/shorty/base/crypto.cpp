@@ -8,7 +8,7 @@
 #include <mutex>
 
 #include "shorty/base/error.h"
-#include "shorty/base/text.h"
+#include "shorty/base/text/text.h"
 
 namespace shorty {
 namespace {

@@ -3,8 +3,8 @@
 #include <spdlog/logger.h>
 #include <spdlog/sinks/stdout_sinks.h>
 
-#include "shorty/base/escape.h"
-#include "shorty/base/json_writer.h"
+#include "shorty/base/json/json_writer.h"
+#include "shorty/base/text/escape.h"
 
 namespace shorty {
 namespace {

@@ -7,13 +7,13 @@
 #include <mutex>
 
 #include "shorty/base/error.h"
-#include "shorty/base/escape.h"
-#include "shorty/base/host_address.h"
-#include "shorty/base/ip_address.h"
-#include "shorty/ids/encrypted_counter.h"
-#include "shorty/ids/sharded.h"
-#include "shorty/ids/snowflake.h"
-#include "shorty/ids/uuid.h"
+#include "shorty/base/net/host_address.h"
+#include "shorty/base/net/ip_address.h"
+#include "shorty/base/text/escape.h"
+#include "shorty/ids/schemes/encrypted_counter.h"
+#include "shorty/ids/schemes/sharded.h"
+#include "shorty/ids/schemes/snowflake.h"
+#include "shorty/ids/schemes/uuid.h"
 
 namespace shorty {
 namespace {

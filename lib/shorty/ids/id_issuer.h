@@ -4,9 +4,9 @@
 #include <optional>
 #include <vector>
 
+#include "shorty/ids/allocation/id_store.h"
+#include "shorty/ids/allocation/range_service.h"
 #include "shorty/ids/id_request.h"
-#include "shorty/ids/id_store.h"
-#include "shorty/ids/range_service.h"
 
 namespace shorty {
 

@@ -4,10 +4,10 @@
 #include <array>
 
 #include "shorty/base/error.h"
-#include "shorty/base/escape.h"
-#include "shorty/base/text.h"
-#include "shorty/base/unicode.h"
-#include "shorty/ids/snowflake.h"
+#include "shorty/base/text/escape.h"
+#include "shorty/base/text/text.h"
+#include "shorty/base/text/unicode.h"
+#include "shorty/ids/schemes/snowflake.h"
 
 namespace shorty {
 namespace {

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "shorty/ids/encrypted_counter.h"
+#include "shorty/ids/schemes/encrypted_counter.h"
 
 namespace shorty {
 

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "shorty/base/clock.h"
+#include "shorty/base/time/clock.h"
 
 namespace shorty {
 

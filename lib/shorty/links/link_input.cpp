@@ -4,9 +4,9 @@
 
 #include "shorty/base/crypto.h"
 #include "shorty/base/error.h"
-#include "shorty/base/escape.h"
-#include "shorty/base/text.h"
-#include "shorty/base/unicode.h"
+#include "shorty/base/text/escape.h"
+#include "shorty/base/text/text.h"
+#include "shorty/base/text/unicode.h"
 #include "shorty/links/alias.h"
 
 namespace shorty {

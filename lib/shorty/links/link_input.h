@@ -4,10 +4,10 @@
 #include <string>
 #include <vector>
 
-#include "shorty/base/times.h"
-#include "shorty/links/base_url.h"
+#include "shorty/base/time/times.h"
 #include "shorty/links/link.h"
-#include "shorty/links/target.h"
+#include "shorty/links/urls/base_url.h"
+#include "shorty/links/urls/target.h"
 
 namespace shorty {
 

@@ -1,7 +1,7 @@
 #include "shorty/links/lookup.h"
 
-#include "shorty/base/text.h"
-#include "shorty/base/unicode.h"
+#include "shorty/base/text/text.h"
+#include "shorty/base/text/unicode.h"
 
 namespace shorty {
 namespace {

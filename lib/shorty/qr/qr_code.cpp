@@ -7,8 +7,8 @@
 #include <memory>
 
 #include "shorty/base/error.h"
-#include "shorty/base/escape.h"
-#include "shorty/base/text.h"
+#include "shorty/base/text/escape.h"
+#include "shorty/base/text/text.h"
 
 namespace shorty {
 namespace {

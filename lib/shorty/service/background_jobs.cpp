@@ -7,7 +7,7 @@
 
 #include "shorty/base/error.h"
 #include "shorty/base/log.h"
-#include "shorty/ids/span_ledger.h"
+#include "shorty/ids/allocation/span_ledger.h"
 
 namespace shorty {
 namespace {

@@ -3,8 +3,8 @@
 #include <memory>
 #include <vector>
 
+#include "shorty/service/redirect/visit_buffer.h"
 #include "shorty/service/service.h"
-#include "shorty/service/visit_buffer.h"
 
 namespace shorty {
 

@@ -9,7 +9,7 @@
 #include "shorty/base/error.h"
 #include "shorty/ids/id_request.h"
 #include "shorty/links/link_input.h"
-#include "shorty/links/visits.h"
+#include "shorty/stats/visits.h"
 
 namespace shorty {
 

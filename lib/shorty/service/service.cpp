@@ -1,6 +1,6 @@
 #include "shorty/service/service.h"
 
-#include "shorty/ids/span_ledger.h"
+#include "shorty/ids/allocation/span_ledger.h"
 
 namespace shorty {
 namespace {

@@ -9,8 +9,8 @@
 #include "shorty/ids/id_issuer.h"
 #include "shorty/ids/key_generator.h"
 #include "shorty/links/link_input.h"
-#include "shorty/service/change_feed.h"
-#include "shorty/service/link_cache.h"
+#include "shorty/service/events/change_feed.h"
+#include "shorty/service/redirect/link_cache.h"
 #include "shorty/service/store.h"
 
 namespace shorty {

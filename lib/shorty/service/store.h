@@ -6,9 +6,9 @@
 #include <string_view>
 
 #include "shorty/accounts/account_table.h"
-#include "shorty/ids/id_store.h"
+#include "shorty/ids/allocation/id_store.h"
 #include "shorty/links/link_table.h"
-#include "shorty/links/visits.h"
+#include "shorty/stats/visits.h"
 
 namespace shorty {
 

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "shorty/base/escape.h"
+#include "shorty/base/text/escape.h"
 #include "shorty/web/assets.h"
 
 namespace shorty {

@@ -1,8 +1,8 @@
 #include <future>
 #include <thread>
 
-#include "shorty/base/circuit.h"
-#include "shorty/base/single_flight.h"
+#include "shorty/base/concurrency/circuit.h"
+#include "shorty/base/concurrency/single_flight.h"
 #include "tests/unit/support/check.h"
 #include "tests/unit/support/fake_clock.h"
 

@@ -1,10 +1,10 @@
-#include "shorty/base/backoff.h"
+#include "shorty/base/concurrency/backoff.h"
 #include "shorty/base/crypto.h"
-#include "shorty/base/escape.h"
-#include "shorty/base/ip_address.h"
-#include "shorty/base/json_fields.h"
-#include "shorty/base/json_writer.h"
-#include "shorty/base/unicode.h"
+#include "shorty/base/json/json_fields.h"
+#include "shorty/base/json/json_writer.h"
+#include "shorty/base/net/ip_address.h"
+#include "shorty/base/text/escape.h"
+#include "shorty/base/text/unicode.h"
 #include "tests/unit/support/check.h"
 
 namespace shorty::test {

@@ -1,4 +1,4 @@
-#include "shorty/base/times.h"
+#include "shorty/base/time/times.h"
 
 #include "tests/unit/support/check.h"
 #include "tests/unit/support/fake_clock.h"

@@ -1,4 +1,4 @@
-#include "shorty/http/route.h"
+#include "shorty/http/routing/route.h"
 
 #include "shorty/web/assets.h"
 #include "tests/unit/support/check.h"

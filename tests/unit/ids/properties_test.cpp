@@ -4,10 +4,10 @@
 #include <memory>
 #include <set>
 
-#include "shorty/ids/decoder.h"
+#include "shorty/ids/decoding/decoder.h"
 #include "shorty/ids/id_issuer.h"
-#include "shorty/ids/snowflake.h"
-#include "shorty/ids/uuid.h"
+#include "shorty/ids/schemes/snowflake.h"
+#include "shorty/ids/schemes/uuid.h"
 #include "tests/unit/support/check.h"
 #include "tests/unit/support/temp_store.h"
 

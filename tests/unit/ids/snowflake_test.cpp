@@ -1,4 +1,4 @@
-#include "shorty/ids/snowflake.h"
+#include "shorty/ids/schemes/snowflake.h"
 
 #include "tests/unit/support/check.h"
 #include "tests/unit/support/temp_store.h"

@@ -1,7 +1,7 @@
-#include "shorty/links/target.h"
+#include "shorty/links/urls/target.h"
 
-#include "shorty/links/base_url.h"
-#include "shorty/links/forwarding.h"
+#include "shorty/links/urls/base_url.h"
+#include "shorty/links/urls/forwarding.h"
 #include "tests/unit/support/check.h"
 
 namespace shorty::test {

@@ -1,4 +1,4 @@
-#include "shorty/service/link_finder.h"
+#include "shorty/service/redirect/link_finder.h"
 
 #include <map>
 

@@ -1,4 +1,4 @@
-#include "shorty/service/redirector.h"
+#include "shorty/service/redirect/redirector.h"
 
 #include "shorty/service/session.h"
 #include "tests/unit/support/check.h"

@@ -7,7 +7,7 @@
 #include <string>
 
 #include "shorty/base/error.h"
-#include "shorty/base/text.h"
+#include "shorty/base/text/text.h"
 
 namespace shorty::test {
 

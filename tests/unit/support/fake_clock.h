@@ -2,7 +2,7 @@
 
 #include <atomic>
 
-#include "shorty/base/clock.h"
+#include "shorty/base/time/clock.h"
 
 namespace shorty::test {
 

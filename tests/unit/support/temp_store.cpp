@@ -4,7 +4,7 @@
 #include <filesystem>
 
 #include "shorty/store/postgres/postgres.h"
-#include "shorty/store/sql_store.h"
+#include "shorty/store/sql/sql_store.h"
 #include "shorty/store/sqlite/sqlite_database.h"
 
 namespace shorty::test {

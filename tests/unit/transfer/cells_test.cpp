@@ -1,5 +1,5 @@
-#include "shorty/transfer/cell_values.h"
-#include "shorty/transfer/row_reader.h"
+#include "shorty/transfer/formats/cell_values.h"
+#include "shorty/transfer/import/row_reader.h"
 #include "tests/unit/support/check.h"
 
 namespace shorty {

@@ -3,11 +3,11 @@
 #include <httplib.h>
 #include <unistd.h>
 
-#include "shorty/base/backoff.h"
+#include "shorty/base/concurrency/backoff.h"
 #include "shorty/base/error.h"
-#include "shorty/base/escape.h"
 #include "shorty/base/log.h"
-#include "shorty/base/text.h"
+#include "shorty/base/text/escape.h"
+#include "shorty/base/text/text.h"
 
 namespace shorty {
 namespace {

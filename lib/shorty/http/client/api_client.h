@@ -4,9 +4,9 @@
 #include <string>
 #include <string_view>
 
-#include "shorty/base/clock.h"
-#include "shorty/base/json.h"
-#include "shorty/links/base_url.h"
+#include "shorty/base/json/json.h"
+#include "shorty/base/time/clock.h"
+#include "shorty/links/urls/base_url.h"
 
 namespace httplib {
 class Client;

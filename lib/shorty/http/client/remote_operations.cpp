@@ -4,14 +4,14 @@
 
 #include "shorty/accounts/accounts.h"
 #include "shorty/base/crypto.h"
-#include "shorty/base/escape.h"
-#include "shorty/base/json_fields.h"
-#include "shorty/base/text.h"
-#include "shorty/base/unicode.h"
-#include "shorty/service/account_json.h"
-#include "shorty/service/id_json.h"
-#include "shorty/service/link_json.h"
-#include "shorty/service/redirector.h"
+#include "shorty/base/json/json_fields.h"
+#include "shorty/base/text/escape.h"
+#include "shorty/base/text/text.h"
+#include "shorty/base/text/unicode.h"
+#include "shorty/service/accounts/account_json.h"
+#include "shorty/service/ids/id_json.h"
+#include "shorty/service/links/link_json.h"
+#include "shorty/service/redirect/redirector.h"
 
 namespace shorty {
 namespace {

@@ -1,9 +1,9 @@
 #include "shorty/store/postgres/copy.h"
 
 #include "shorty/base/error.h"
-#include "shorty/base/escape.h"
-#include "shorty/base/text.h"
-#include "shorty/store/sql_id_table.h"
+#include "shorty/base/text/escape.h"
+#include "shorty/base/text/text.h"
+#include "shorty/store/sql/sql_id_table.h"
 
 namespace shorty::postgres {
 namespace {

@@ -6,9 +6,9 @@
 #include <charconv>
 #include <utility>
 
-#include "shorty/base/escape.h"
-#include "shorty/base/text.h"
-#include "shorty/base/unicode.h"
+#include "shorty/base/text/escape.h"
+#include "shorty/base/text/text.h"
+#include "shorty/base/text/unicode.h"
 #include "shorty/store/postgres/libpq.h"
 
 namespace shorty {

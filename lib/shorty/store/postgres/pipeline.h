@@ -4,10 +4,10 @@
 #include <string>
 #include <vector>
 
-#include "shorty/base/clock.h"
 #include "shorty/base/string_map.h"
+#include "shorty/base/time/clock.h"
 #include "shorty/store/postgres/postgres_url.h"
-#include "shorty/store/sql.h"
+#include "shorty/store/sql/sql.h"
 
 struct pg_result;
 

@@ -2,12 +2,12 @@
 
 #include <deque>
 
-#include "shorty/base/escape.h"
-#include "shorty/base/pool.h"
-#include "shorty/store/group_commit.h"
+#include "shorty/base/concurrency/pool.h"
+#include "shorty/base/text/escape.h"
 #include "shorty/store/postgres/copy.h"
 #include "shorty/store/postgres/postgres_connection.h"
 #include "shorty/store/postgres/schema.h"
+#include "shorty/store/sql/group_commit.h"
 #include "shorty/store/sqlite/schema.h"
 
 namespace shorty {

@@ -3,7 +3,7 @@
 #include <memory>
 #include <string>
 
-#include "shorty/store/consistency.h"
+#include "shorty/store/sql/consistency.h"
 
 namespace shorty {
 

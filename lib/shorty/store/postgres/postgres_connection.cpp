@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <array>
 
-#include "shorty/base/backoff.h"
-#include "shorty/base/escape.h"
+#include "shorty/base/concurrency/backoff.h"
+#include "shorty/base/text/escape.h"
 
 namespace shorty {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "shorty/base/circuit.h"
+#include "shorty/base/concurrency/circuit.h"
 #include "shorty/store/postgres/pipeline.h"
 #include "shorty/store/postgres/postgres.h"
 

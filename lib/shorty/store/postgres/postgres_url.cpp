@@ -4,8 +4,8 @@
 #include <vector>
 
 #include "shorty/base/error.h"
-#include "shorty/base/escape.h"
-#include "shorty/base/text.h"
+#include "shorty/base/text/escape.h"
+#include "shorty/base/text/text.h"
 #include "shorty/store/postgres/libpq.h"
 
 namespace shorty {

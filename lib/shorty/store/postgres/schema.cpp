@@ -4,9 +4,9 @@
 
 #include "shorty/base/crypto.h"
 #include "shorty/base/error.h"
-#include "shorty/base/escape.h"
-#include "shorty/base/text.h"
-#include "shorty/store/sql_id_table.h"
+#include "shorty/base/text/escape.h"
+#include "shorty/base/text/text.h"
+#include "shorty/store/sql/sql_id_table.h"
 #include "shorty/store/sqlite/schema.h"
 
 namespace shorty::postgres {

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "shorty/store/consistency.h"
+#include "shorty/store/sql/consistency.h"
 
 namespace shorty::postgres {
 

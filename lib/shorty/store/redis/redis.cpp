@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#include "shorty/base/text.h"
+#include "shorty/base/text/text.h"
 #include "shorty/store/redis/redis_client.h"
 
 namespace shorty {

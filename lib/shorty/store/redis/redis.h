@@ -3,8 +3,8 @@
 #include <memory>
 #include <string>
 
-#include "shorty/ids/range_service.h"
-#include "shorty/service/shared_cache.h"
+#include "shorty/ids/allocation/range_service.h"
+#include "shorty/service/redirect/shared_cache.h"
 
 namespace shorty {
 

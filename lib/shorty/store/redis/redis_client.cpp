@@ -7,9 +7,9 @@
 #include <span>
 #include <utility>
 
-#include "shorty/base/escape.h"
 #include "shorty/base/log.h"
-#include "shorty/base/text.h"
+#include "shorty/base/text/escape.h"
+#include "shorty/base/text/text.h"
 
 namespace shorty {
 namespace {

@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "shorty/base/circuit.h"
-#include "shorty/base/pool.h"
+#include "shorty/base/concurrency/circuit.h"
+#include "shorty/base/concurrency/pool.h"
 #include "shorty/store/redis/redis_url.h"
 
 namespace shorty {

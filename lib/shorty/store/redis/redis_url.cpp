@@ -1,9 +1,9 @@
 #include "shorty/store/redis/redis_url.h"
 
 #include "shorty/base/error.h"
-#include "shorty/base/escape.h"
-#include "shorty/base/text.h"
-#include "shorty/links/url_parts.h"
+#include "shorty/base/text/escape.h"
+#include "shorty/base/text/text.h"
+#include "shorty/links/urls/url_parts.h"
 
 namespace shorty {
 namespace {

@@ -8,8 +8,8 @@
 #include <cstdio>
 #include <cstdlib>
 
-#include "shorty/base/escape.h"
-#include "shorty/store/sql_id_table.h"
+#include "shorty/base/text/escape.h"
+#include "shorty/store/sql/sql_id_table.h"
 #include "shorty/store/sqlite/database_file.h"
 #include "shorty/store/sqlite/sqlite_database.h"
 

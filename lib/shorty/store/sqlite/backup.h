@@ -4,7 +4,7 @@
 #include <functional>
 #include <string>
 
-#include "shorty/base/clock.h"
+#include "shorty/base/time/clock.h"
 
 namespace shorty {
 

@@ -6,8 +6,8 @@
 #include <algorithm>
 #include <array>
 
-#include "shorty/base/escape.h"
-#include "shorty/base/text.h"
+#include "shorty/base/text/escape.h"
+#include "shorty/base/text/text.h"
 #include "shorty/store/sqlite/database_file.h"
 #include "shorty/store/sqlite/schema.h"
 

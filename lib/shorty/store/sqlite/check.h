@@ -1,6 +1,6 @@
 #pragma once
 
-#include "shorty/store/consistency.h"
+#include "shorty/store/sql/consistency.h"
 #include "shorty/store/sqlite/sqlite_database.h"
 
 namespace shorty {

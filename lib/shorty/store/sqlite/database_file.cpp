@@ -8,7 +8,7 @@
 #include <cerrno>
 #include <tuple>
 
-#include "shorty/base/escape.h"
+#include "shorty/base/text/escape.h"
 #include "shorty/store/sqlite/sqlite_connection.h"
 
 namespace shorty {

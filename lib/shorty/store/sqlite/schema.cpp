@@ -3,8 +3,8 @@
 #include <array>
 
 #include "shorty/base/error.h"
-#include "shorty/base/escape.h"
-#include "shorty/store/sql_id_table.h"
+#include "shorty/base/text/escape.h"
+#include "shorty/store/sql/sql_id_table.h"
 
 namespace shorty {
 namespace {

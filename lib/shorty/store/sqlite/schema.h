@@ -1,6 +1,6 @@
 #pragma once
 
-#include "shorty/base/clock.h"
+#include "shorty/base/time/clock.h"
 #include "shorty/store/sqlite/sqlite_connection.h"
 
 namespace shorty {

@@ -4,9 +4,9 @@
 
 #include <cerrno>
 
-#include "shorty/base/escape.h"
-#include "shorty/base/text.h"
-#include "shorty/base/times.h"
+#include "shorty/base/text/escape.h"
+#include "shorty/base/text/text.h"
+#include "shorty/base/time/times.h"
 #include "shorty/store/sqlite/text_search.h"
 
 namespace shorty {

@@ -4,10 +4,10 @@
 #include <memory>
 #include <string>
 
-#include "shorty/base/clock.h"
 #include "shorty/base/error.h"
 #include "shorty/base/string_map.h"
-#include "shorty/store/sql.h"
+#include "shorty/base/time/clock.h"
+#include "shorty/store/sql/sql.h"
 
 struct sqlite3;
 struct sqlite3_stmt;

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "shorty/store/group_commit.h"
+#include "shorty/store/sql/group_commit.h"
 #include "shorty/store/sqlite/sqlite_connection.h"
 
 namespace shorty {

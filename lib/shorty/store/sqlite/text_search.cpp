@@ -6,8 +6,8 @@
 #include <span>
 #include <string>
 
-#include "shorty/base/text.h"
-#include "shorty/base/unicode.h"
+#include "shorty/base/text/text.h"
+#include "shorty/base/text/unicode.h"
 
 namespace shorty {
 namespace {

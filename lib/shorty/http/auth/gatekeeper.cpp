@@ -1,0 +1,158 @@
+#include "shorty/http/auth/gatekeeper.h"
+
+#include <algorithm>
+
+#include "shorty/base/text/text.h"
+#include "shorty/http/routing/replies.h"
+#include "shorty/links/urls/url_parts.h"
+
+namespace shorty {
+namespace {
+
+constexpr std::int64_t kFailedSignInsPerMinute = 20;
+constexpr std::int64_t kPasswordGuessesPerMinute = 10;
+
+constexpr std::string_view kHowToGetAToken =
+    "run 'shorty user add NAME --admin' and 'shorty token create NAME' on the server";
+
+bool shows_a_proxy(const Request::Header& header) {
+  const std::string name = to_lower(header.name);
+  return name == "forwarded" || name == "x-real-ip" || name.starts_with("x-forwarded-");
+}
+
+std::string_view bearer_token(std::string_view authorization) {
+  return equal_ignoring_case(take_until(authorization, ' '), "Bearer") ? trim(authorization) : "";
+}
+
+/// Some proxies add a port, and so brackets.
+std::optional<IpAddress> forwarded_address(std::string_view text) {
+  if (const auto address = IpAddress::parse(text)) return address;
+  const std::string_view host = split_authority(text).host;
+  return IpAddress::parse(host.starts_with('[') ? host.substr(1, host.size() - 2) : host);
+}
+
+}  // namespace
+
+std::string_view session_cookie(const Request& request) {
+  for (std::string_view cookie : split(request.header("Cookie"), ';')) {
+    if (trim(take_until(cookie, '=')) == kSessionCookie) return trim(cookie);
+  }
+  return {};
+}
+
+Gatekeeper::Gatekeeper(Store& store, const Clock& clock, BaseUrl base_url, GateSettings settings)
+    : store_is_remote_(store.is_remote()),
+      base_url_(std::move(base_url)),
+      settings_(std::move(settings)),
+      authenticator_(store, clock),
+      calls_(clock, settings_.calls_per_minute),
+      failed_sign_ins_(clock, kFailedSignInsPerMinute),
+      password_guesses_(clock, kPasswordGuessesPerMinute) {}
+
+bool Gatekeeper::allows_local_mode() {
+  return settings_.mode != AuthMode::token && !store_is_remote_ && settings_.listens_on_loopback &&
+         base_url_.is_loopback() &&
+         (settings_.mode == AuthMode::local || !authenticator_.ever_had_token());
+}
+
+bool Gatekeeper::is_own_origin(const Request& request) const {
+  const std::string origin = to_lower(request.header("Origin"));
+  return origin == base_url_.origin() ||
+         origin == (request.over_tls ? "https://" : "http://") + to_lower(request.header("Host"));
+}
+
+bool Gatekeeper::is_local(const Request& request) const {
+  const UrlParts host = split_authority(request.header("Host"));
+  return !request.is_http_1_0 && !request.names_host && host.userinfo.empty() &&
+         is_loopback_host(host.host) &&
+         std::none_of(request.headers.begin(), request.headers.end(), shows_a_proxy) &&
+         (!request.has_header("Origin") || is_own_origin(request));
+}
+
+void Gatekeeper::refuse_credentials(const Request& request, Response& response) {
+  // A right token still passes: 256 bits cannot be guessed, and a neighbour behind the same
+  // address must not be able to lock its owner out.
+  if (const std::int64_t wait_s = failed_sign_ins_.take(client_key(request))) {
+    return send_rate_limited(
+        response, fmt::format("{} failed sign-ins a minute", kFailedSignInsPerMinute), wait_s);
+  }
+  send_problem(
+      response,
+      {ErrorCode::denied,
+       fmt::format("the token is wrong, expired or revoked; for a new one, ask an admin or {}",
+                   kHowToGetAToken)},
+      401);
+}
+
+std::optional<Caller> Gatekeeper::admit(const Request& request, Response& response) {
+  std::optional<Caller> caller;
+  if (request.has_header("Authorization")) {
+    caller = authenticator_.by_token(bearer_token(request.header("Authorization")), TokenKind::api);
+    if (!caller) {
+      refuse_credentials(request, response);
+      return std::nullopt;
+    }
+  } else if (const std::string_view cookie = session_cookie(request); !cookie.empty()) {
+    caller = authenticator_.by_session(cookie);
+    // SameSite lets through another port or subdomain of the same site.
+    if (caller && request.method != "GET" && request.method != "HEAD" && !is_own_origin(request)) {
+      send_problem(response,
+                   {ErrorCode::denied, "a page on another origin cannot change anything"});
+      return std::nullopt;
+    }
+  }
+  if (!caller) {
+    if (is_local(request) && allows_local_mode()) return Caller{"local", Role::local, {}};
+    send_problem(
+        response,
+        {ErrorCode::denied,
+         fmt::format("this needs 'Authorization: Bearer TOKEN'; for a token, ask an admin or {}",
+                     kHowToGetAToken)},
+        401);
+  } else if (const std::int64_t wait_s = calls_.take(caller->token_id)) {
+    send_rate_limited(response, fmt::format("{} calls a minute", calls_.per_minute()), wait_s);
+    caller.reset();
+  }
+  return caller;
+}
+
+IpAddress Gatekeeper::client_address(const Request& request) const {
+  const auto is_trusted = [&](const IpAddress& address) {
+    return std::any_of(settings_.trusted_proxies.begin(), settings_.trusted_proxies.end(),
+                       [&](const IpNetwork& network) { return network.holds(address); });
+  };
+  IpAddress client = request.peer;
+  // From the right: what stands left of the first untrusted address, its owner may have made up.
+  for (auto header = request.headers.rbegin(); header != request.headers.rend(); ++header) {
+    if (!equal_ignoring_case(header->name, "X-Forwarded-For")) continue;
+    const auto hops = split(header->value, ',');
+    for (auto hop = hops.rbegin(); hop != hops.rend(); ++hop) {
+      const auto address = forwarded_address(trim(*hop));
+      if (!address || !is_trusted(client)) return client;
+      client = *address;
+    }
+  }
+  return client;
+}
+
+std::string Gatekeeper::client_key(const Request& request) const {
+  const IpAddress address = client_address(request);
+  return (address.v4() ? address : address.prefix(64)).to_string();
+}
+
+std::string Gatekeeper::describe_mode() {
+  if (allows_local_mode()) {
+    return std::string("local mode: requests from this machine need no token") +
+           (settings_.mode == AuthMode::local ? "" : ", until the first token is created");
+  }
+  std::string text = "token mode: redirects are public, and the API needs a token";
+  if (settings_.mode == AuthMode::local) {
+    text += store_is_remote_ ? ", since the store is not SQLite"
+                             : ", since the address or base URL is not loopback";
+  }
+  if (!authenticator_.ever_had_token())
+    text += fmt::format("; there is none yet, so {}", kHowToGetAToken);
+  return text;
+}
+
+}  // namespace shorty

@@ -1,0 +1,67 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "shorty/accounts/rate_limiter.h"
+#include "shorty/http/routing/httplib_adapter.h"
+#include "shorty/links/urls/base_url.h"
+#include "shorty/service/accounts/authenticator.h"
+
+namespace shorty {
+
+inline constexpr std::string_view kSessionCookie = "shorty_session";
+
+enum class AuthMode { automatic, token, local };
+
+struct GateSettings {
+  AuthMode mode = AuthMode::automatic;
+  bool listens_on_loopback = false;
+  std::int64_t calls_per_minute = 6000;
+  std::vector<IpNetwork> trusted_proxies;
+};
+
+/// Decides who is calling, and how often they may. Thread-safe; it may read the store.
+class Gatekeeper {
+ public:
+  Gatekeeper(Store& store, const Clock& clock, BaseUrl base_url, GateSettings settings);
+
+  /// The caller, by token, session cookie or local mode. Otherwise it writes the refusal.
+  std::optional<Caller> admit(const Request& request, Response& response);
+
+  /// The peer, or whoever a chain of trusted proxies says that it heard from.
+  [[nodiscard]] IpAddress client_address(const Request& request) const;
+
+  /// The key of the limits by address. One IPv6 customer has a whole /64.
+  [[nodiscard]] std::string client_key(const Request& request) const;
+
+  /// A line for the log that says which mode is on and, if nobody can sign in, what to do.
+  std::string describe_mode();
+
+  Authenticator& authenticator() { return authenticator_; }
+  /// By token ID.
+  RateLimiter& calls() { return calls_; }
+  /// These two are by client_key.
+  RateLimiter& failed_sign_ins() { return failed_sign_ins_; }
+  RateLimiter& password_guesses() { return password_guesses_; }
+
+ private:
+  bool allows_local_mode();
+  [[nodiscard]] bool is_own_origin(const Request& request) const;
+  [[nodiscard]] bool is_local(const Request& request) const;
+  void refuse_credentials(const Request& request, Response& response);
+
+  const bool store_is_remote_;
+  const BaseUrl base_url_;
+  const GateSettings settings_;
+  Authenticator authenticator_;
+  RateLimiter calls_;
+  RateLimiter failed_sign_ins_;
+  RateLimiter password_guesses_;
+};
+
+/// The value of the session cookie, or empty text.
+std::string_view session_cookie(const Request& request);
+
+}  // namespace shorty

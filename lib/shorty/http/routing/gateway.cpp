@@ -1,0 +1,198 @@
+#include "shorty/http/routing/gateway.h"
+
+#include "shorty/base/log.h"
+#include "shorty/base/text/escape.h"
+#include "shorty/base/text/text.h"
+#include "shorty/http/routing/routes.h"
+#include "shorty/http/transport/reply_head.h"
+
+namespace shorty {
+namespace {
+
+// By then the client is better served by an error that it can retry.
+constexpr std::int64_t kLongestQueueWaitUs = 5'000'000;
+
+void set_usual_headers(Response& response, UnixMs now) {
+  set_header(response, "Date", std::string(http_date(now)));
+  set_header(response, "Cache-Control", "no-store");
+  set_header(response, "X-Content-Type-Options", "nosniff");
+}
+
+void send_no_route(const Request& request, const RouteMatch& match, Response& response) {
+  if (match.other_methods.empty()) {
+    return send_problem(response,
+                        {ErrorCode::not_found, "there is no route " + quote(request.path)});
+  }
+  send_problem(response,
+               {ErrorCode::invalid, fmt::format("this route takes {}, not {}", match.other_methods,
+                                                quote(request.method))},
+               405);
+  set_header(response, "Allow", match.other_methods);
+}
+
+}  // namespace
+
+Gateway::Gateway(Service& service, VisitBuffer& visits, const GatewaySettings& settings)
+    : clock_(service.clock()),
+      access_log_(settings.access_log),
+      gate_(service.store(), clock_, service.rules().base_url(), settings.gate),
+      redirector_(service, visits, settings.copies),
+      site_{service,  service.rules().base_url(), gate_,        redirector_, visits,
+            metrics_, settings.cdn_ttl_ms,        settings.role},
+      link_metric_(metrics_.add_route(visit_route().pattern)),
+      unknown_metric_(metrics_.add_route("unknown")),
+      // Writers mostly wait for a shared commit, so more of them make larger groups.
+      workers_{WorkerPool(service.store().is_remote() ? 16 : 4, 2048), WorkerPool(8, 256),
+               WorkerPool(64, 512), WorkerPool(1, 16), WorkerPool(4, 64)} {
+  for (const Route& route : all_routes())
+    route_metrics_.push_back(metrics_.add_route(route.pattern));
+}
+
+Gateway::~Gateway() {
+  // In this order, since a lookup may pass its visit on to the writers.
+  for (WorkerPool& pool : workers_) pool.finish();
+}
+
+std::optional<Lane> Gateway::try_redirect(Job& job) {
+  const Request& request = job.exchange.request();
+  job.metric = link_metric_;
+  if (request.method != "GET" && request.method != "HEAD") {
+    if (request.method == "POST") job.match.route = &password_route();
+    job.match.other_methods = "GET, HEAD, POST";
+    return job.match.route != nullptr ? job.match.route->lane : Lane::loop;
+  }
+  job.match.route = &visit_route();
+  if (!serves(site_.role, NodeRole::redirect)) return Lane::loop;
+  try {
+    const Visit visit = visit_of(request, job.path);
+    const VisitOutcome outcome =
+        job.needs_fetch ? redirector_.try_fetching(visit) : redirector_.try_quickly(visit);
+    job.needs_fetch = outcome.kind == VisitOutcome::Kind::needs_fetch;
+    if (outcome.kind == VisitOutcome::Kind::needs_commit) return Lane::write;
+    if (outcome.kind != VisitOutcome::Kind::redirect) return Lane::lookup;
+    const UnixMs now = clock_.now();
+    write_redirect(job.exchange.output(), request, outcome.status, outcome.location,
+                   cache_control(outcome, site_.cdn_ttl_ms, now), now);
+    record(job, outcome.status);
+    return std::nullopt;
+  } catch (const std::exception&) {
+    return Lane::lookup;  // The route meets the same fault, and reports it.
+  }
+}
+
+bool Gateway::handle(Exchange& exchange) {
+  const Request& request = exchange.request();
+  Job job{
+      exchange, site_.base_url.strip_path(request.path), clock_.steady_us(), {}, unknown_metric_};
+  std::optional<Lane> lane = Lane::loop;
+  if (is_link_path(job.path)) {
+    lane = try_redirect(job);
+    if (!lane) return true;
+  } else if (job.match = match_route(request.method, job.path); job.match.route != nullptr) {
+    lane = job.match.route->lane;
+    job.metric = route_metrics_[static_cast<std::size_t>(job.match.route - all_routes().data())];
+  }
+  return dispatch(job, *lane);
+}
+
+bool Gateway::dispatch(const Job& job, Lane lane) {
+  const auto task = [this, job] {
+    if (work_on(job)) job.exchange.finish();
+  };
+  if (lane != Lane::loop && workers_.at(static_cast<std::size_t>(lane) - 1).submit(task))
+    return false;
+  answer(job, lane != Lane::loop);
+  return true;
+}
+
+bool Gateway::work_on(Job job) {
+  const bool overloaded = clock_.steady_us() - job.started_us > kLongestQueueWaitUs;
+  if (job.needs_fetch && !overloaded) {
+    const std::optional<Lane> lane = try_redirect(job);
+    if (!lane) return true;
+    if (lane != Lane::lookup) return dispatch(job, *lane);
+  }
+  answer(job, overloaded);
+  return true;
+}
+
+void Gateway::answer(const Job& job, bool overloaded) {
+  const bool takes_form = !overloaded && job.match.route != nullptr && job.match.route->takes_form;
+  const auto responder = [&](const std::optional<Parameters>& multipart, Response& response) {
+    set_usual_headers(response, clock_.now());
+    if (!overloaded) return respond(job, multipart, response);
+    send_problem(response, {ErrorCode::unavailable, "the server is overloaded; try again shortly"});
+  };
+  record(job,
+         run_through_httplib(job.exchange.request(), takes_form, responder, job.exchange.output()));
+}
+
+void Gateway::respond(const Job& job, const std::optional<Parameters>& multipart,
+                      Response& response) {
+  const Request& request = job.exchange.request();
+  const Route* route = job.match.route;
+  if (route == nullptr) return send_no_route(request, job.match, response);
+  if (!serves(site_.role, route->role)) return send_problem(response, wrong_role(site_.role));
+  Call call{site_, request, job.path, job.match.parameter, {}, {}};
+  try {
+    if (route->access == Access::caller) {
+      auto caller = gate_.admit(request, response);
+      if (!caller) return;
+      call.caller = std::move(*caller);
+    }
+    if (route->takes_form) {
+      if (!multipart)
+        fail(ErrorCode::invalid,
+             "the multipart form is malformed, or over the limit of 32 parts with short names");
+      const bool is_multipart = request.header("Content-Type").starts_with("multipart/");
+      call.form = is_multipart ? *multipart : Parameters(request.body);
+    }
+    route->handler(call, response);
+  } catch (const Error& error) {
+    send_failure(error, !call.caller.user.empty(), response);
+  } catch (const std::exception& error) {
+    send_failure({ErrorCode::unavailable, error.what()}, false, response);
+  }
+}
+
+void Gateway::send_failure(const Error& error, bool to_known_caller, Response& response) {
+  clear(response);
+  set_usual_headers(response, clock_.now());
+  if (error.code() != ErrorCode::unavailable) return send_problem(response, error);
+  // One line a second at most, however many requests meet the fault.
+  const std::int64_t second = clock_.steady_ms() / kSecondMs;
+  if (last_failure_second_.exchange(second) != second) log(LogLevel::error, error.what());
+  // The cause names files on the server.
+  send_problem(response, to_known_caller ? error
+                                         : Error(ErrorCode::unavailable,
+                                                 "the server cannot answer now; its log says why"));
+}
+
+void Gateway::record(const Job& job, int status) {
+  const std::int64_t duration_us = clock_.steady_us() - job.started_us;
+  metrics_.record(job.metric, status, duration_us);
+  if (access_log_ == nullptr) return;
+  const Request& request = job.exchange.request();
+  // Someone may put a token where its ID belongs.
+  const bool may_hold_secret = contains(request.path, kSecretPrefix) && job.metric != link_metric_;
+  const std::string_view path =
+      may_hold_secret ? request.path.substr(0, request.path.find(kSecretPrefix)) : request.path;
+  access_log_->record(clock_.now(), gate_.client_address(request), request, path, status,
+                      duration_us);
+}
+
+void Gateway::refuse(const Refusal& refusal, const IpAddress& peer, std::string& output) {
+  Request unread;
+  unread.peer = peer;
+  const auto responder = [&](const std::optional<Parameters>& /*form*/, Response& response) {
+    set_usual_headers(response, clock_.now());
+    const ErrorCode code = refusal.status == 503 ? ErrorCode::unavailable : ErrorCode::invalid;
+    send_problem(response, {code, std::string(refusal.detail)}, refusal.status);
+  };
+  run_through_httplib(unread, false, responder, output);
+  metrics_.record(unknown_metric_, refusal.status, 0);
+  if (access_log_ != nullptr)
+    access_log_->record(clock_.now(), peer, unread, {}, refusal.status, 0);
+}
+
+}  // namespace shorty

@@ -1,0 +1,74 @@
+#pragma once
+
+#include <array>
+#include <atomic>
+
+#include "shorty/http/auth/gatekeeper.h"
+#include "shorty/http/monitoring/access_log.h"
+#include "shorty/http/monitoring/metrics.h"
+#include "shorty/http/routing/route.h"
+#include "shorty/http/routing/worker_pool.h"
+#include "shorty/service/redirect/redirector.h"
+
+namespace shorty {
+
+struct GatewaySettings {
+  GateSettings gate;
+  std::int64_t cdn_ttl_ms = 0;
+  /// Null for none.
+  AccessLog* access_log = nullptr;
+  NodeRole role = NodeRole::all;
+  LinkCopies copies;
+};
+
+/// Takes each request to its answer: it redirects at once where it can, and otherwise finds the
+/// route, moves to the route's lane, checks the caller, and records the result.
+class Gateway final : public RequestHandler {
+ public:
+  Gateway(Service& service, VisitBuffer& visits, const GatewaySettings& settings);
+  ~Gateway() override;
+
+  bool handle(Exchange& exchange) override;
+  void refuse(const Refusal& refusal, const IpAddress& peer, std::string& output) override;
+
+  Gatekeeper& gate() { return gate_; }
+
+  /// From now on /readyz fails, and all else works as before.
+  void start_draining() { site_.draining = true; }
+
+ private:
+  struct Job {
+    Exchange& exchange;
+    std::string_view path;
+    std::int64_t started_us;
+    RouteMatch match;
+    std::size_t metric;
+    /// A visit whose link is not at hand.
+    bool needs_fetch = false;
+  };
+
+  /// Empty if the visit is answered.
+  std::optional<Lane> try_redirect(Job& job);
+  /// These two return true if the request is answered already.
+  bool dispatch(const Job& job, Lane lane);
+  bool work_on(Job job);
+  void answer(const Job& job, bool overloaded);
+  void respond(const Job& job, const std::optional<Parameters>& multipart, Response& response);
+  void send_failure(const Error& error, bool to_known_caller, Response& response);
+  void record(const Job& job, int status);
+
+  Clock& clock_;
+  AccessLog* const access_log_;
+  Gatekeeper gate_;
+  Redirector redirector_;
+  RequestMetrics metrics_;
+  Site site_;
+  const std::size_t link_metric_;
+  const std::size_t unknown_metric_;
+  std::vector<std::size_t> route_metrics_;
+  std::atomic<std::int64_t> last_failure_second_{-1};
+  /// By Lane, after `loop`.
+  std::array<WorkerPool, 5> workers_;
+};
+
+}  // namespace shorty

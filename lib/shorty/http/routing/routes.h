@@ -1,0 +1,25 @@
+#pragma once
+
+#include "shorty/http/routing/route.h"
+#include "shorty/service/redirect/redirector.h"
+
+namespace shorty {
+
+Routes link_routes();
+Routes id_routes();
+Routes account_routes();
+Routes session_routes();
+Routes system_routes();
+Routes page_routes();
+Routes yourls_routes();
+
+/// GET and POST on a short link, for all that Redirector::try_quickly leaves.
+const Route& visit_route();
+const Route& password_route();
+
+Visit visit_of(const Request& request, std::string_view path);
+
+/// The Cache-Control header of a redirect.
+std::string cache_control(const VisitOutcome& outcome, std::int64_t cdn_ttl_ms, UnixMs now);
+
+}  // namespace shorty

@@ -1,0 +1,131 @@
+#include <algorithm>
+
+#include "shorty/base/text/text.h"
+#include "shorty/http/auth/gatekeeper.h"
+#include "shorty/http/routing/routes.h"
+#include "shorty/links/urls/host.h"
+#include "shorty/links/urls/url_parts.h"
+#include "shorty/web/pages.h"
+
+namespace shorty {
+namespace {
+
+using Kind = VisitOutcome::Kind;
+
+bool wants_page(const Call& call) { return contains(call.request.header("Accept"), "text/html"); }
+
+void send_refusal(const Call& call, const Error& error, Response& response) {
+  if (!wants_page(call)) return send_problem(response, error);
+  send_page(response, http_status(error.code()),
+            error.code() == ErrorCode::gone ? gone_page(call.site.base_url.path(), error.what())
+                                            : not_found_page(call.site.base_url.path()));
+}
+
+/// A browser gets the page, and a program gets the problem.
+void send_guarded(const Call& call, int page_status, std::string page, const std::string& problem,
+                  Response& response) {
+  if (wants_page(call)) return send_page(response, page_status, std::move(page));
+  send_problem(response, {ErrorCode::denied, problem});
+}
+
+void send_outcome(const Call& call, const VisitOutcome& outcome, Response& response) {
+  const std::string_view prefix = call.site.base_url.path();
+  switch (outcome.kind) {
+    case Kind::redirect:
+      set_status(response, outcome.status);
+      set_header(response, "Location", outcome.location);
+      return set_header(
+          response, "Cache-Control",
+          cache_control(outcome, call.site.cdn_ttl_ms, call.site.service.clock().now()));
+    case Kind::password_needed:
+      return send_guarded(call, 200, password_page(prefix, {}),
+                          "this link needs a password; POST it as the form field 'password'",
+                          response);
+    case Kind::wrong_password:
+      return send_guarded(call, 403, password_page(prefix, "That password is wrong."),
+                          "the password is wrong", response);
+    case Kind::withheld:
+      return send_guarded(call, 200, withheld_page(prefix),
+                          "this link has a visit limit, so only a visit shows where it leads",
+                          response);
+    default: send_refusal(call, outcome.error.value_or(no_such_link(call.path)), response);
+  }
+}
+
+void preview(const Call& call, Visit visit, Response& response) {
+  visit.path.key.pop_back();
+  visit.follows = false;
+  const VisitOutcome outcome = call.site.redirector.visit(visit);
+  if (outcome.error) return send_refusal(call, *outcome.error, response);
+  std::string short_url = call.site.base_url.short_url(visit.path.key);
+  short_url += visit.path.rest;
+  if (!visit.path.query.empty()) short_url += '?' + std::string(visit.path.query);
+  const std::string host = browser_host(split_url(outcome.location).host).value_or("");
+  send_page(response, 200,
+            preview_page(call.site.base_url.path(), {short_url, outcome.location, host}));
+}
+
+void follow(const Call& call, Response& response) {
+  const Visit visit = visit_of(call.request, call.path);
+  const VisitOutcome outcome = call.site.redirector.visit(visit);
+  // An imported key may itself end in a plus.
+  const bool missed = outcome.error && outcome.error->code() == ErrorCode::not_found;
+  if (missed && visit.path.key.ends_with('+')) return preview(call, visit, response);
+  send_outcome(call, outcome, response);
+}
+
+void send_too_many_guesses(const Call& call, std::int64_t wait_s, Response& response) {
+  send_rate_limited(
+      response,
+      fmt::format("{} wrong passwords a minute", call.site.gate.password_guesses().per_minute()),
+      wait_s);
+  if (!wants_page(call)) return;
+  send_page(
+      response, 429,
+      password_page(call.site.base_url.path(),
+                    fmt::format("Too many wrong passwords. Try again in {} seconds.", wait_s)));
+}
+
+void follow_with_password(const Call& call, Response& response) {
+  RateLimiter& guesses = call.site.gate.password_guesses();
+  const std::string client = call.site.gate.client_key(call.request);
+  if (const std::int64_t wait_s = guesses.take(client))
+    return send_too_many_guesses(call, wait_s, response);
+  Visit visit = visit_of(call.request, call.path);
+  visit.password = call.form.get("password");
+  VisitOutcome outcome = call.site.redirector.visit(visit);
+  if (outcome.kind != Kind::wrong_password) guesses.give_back(client);
+  // With 307 or 308, a browser would send the password on to the target.
+  if (visit.password) outcome.status = 303;
+  outcome.cacheable_until = 0;
+  send_outcome(call, outcome, response);
+}
+
+}  // namespace
+
+const Route& visit_route() {
+  static const Route route{"GET",  "/{key}", Access::open,      Lane::lookup,
+                           follow, false,    NodeRole::redirect};
+  return route;
+}
+
+const Route& password_route() {
+  static const Route route{
+      "POST", "/{key}",          Access::open, Lane::password, follow_with_password,
+      true,   NodeRole::redirect};
+  return route;
+}
+
+Visit visit_of(const Request& request, std::string_view path) {
+  return {split_short_path(path, request.query), request.header("User-Agent"),
+          request.header("Referer"), request.method != "HEAD", std::nullopt};
+}
+
+std::string cache_control(const VisitOutcome& outcome, std::int64_t cdn_ttl_ms, UnixMs now) {
+  // Caches count whole seconds, and may keep an entry to the end of its last one.
+  const std::int64_t ttl_s =
+      std::min(cdn_ttl_ms, outcome.cacheable_until - now - kSecondMs) / kSecondMs;
+  return ttl_s > 0 ? fmt::format("public, max-age=0, s-maxage={}", ttl_s) : "no-store";
+}
+
+}  // namespace shorty

@@ -1,0 +1,68 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "shorty/base/net/ip_address.h"
+
+namespace shorty {
+
+/// A whole request, as it was sent: nothing is decoded. The views last until it is answered.
+struct Request {
+  struct Header {
+    std::string_view name;
+    std::string_view value;
+  };
+
+  std::string_view method;
+  std::string_view path;
+  /// Without the `?`.
+  std::string_view query;
+  std::vector<Header> headers;
+  std::string_view body;
+  bool is_http_1_0 = false;
+  /// The request line held a whole URL, as one sent to a proxy does.
+  bool names_host = false;
+  bool keep_alive = false;
+  bool over_tls = false;
+  IpAddress peer;
+
+  /// The first header of that name, in any letter case, or empty text.
+  [[nodiscard]] std::string_view header(std::string_view name) const;
+  [[nodiscard]] bool has_header(std::string_view name) const;
+};
+
+/// Why the connection layer will not take a request.
+struct Refusal {
+  int status = 0;
+  std::string_view detail;
+};
+
+/// One request and the place for its reply.
+class Exchange {
+ public:
+  virtual ~Exchange() = default;
+
+  [[nodiscard]] virtual const Request& request() const = 0;
+
+  /// Append the reply's bytes here.
+  virtual std::string& output() = 0;
+
+  /// Ends an exchange that was not answered at once. Call it once, from any thread.
+  virtual void finish() = 0;
+};
+
+/// What the connection layer calls, from its event loops. Nothing here may wait or throw.
+class RequestHandler {
+ public:
+  virtual ~RequestHandler() = default;
+
+  /// True if the reply is written. Otherwise it will be, and Exchange::finish follows.
+  virtual bool handle(Exchange& exchange) = 0;
+
+  /// Writes the reply, after which the connection closes.
+  virtual void refuse(const Refusal& refusal, const IpAddress& peer, std::string& output) = 0;
+};
+
+}  // namespace shorty

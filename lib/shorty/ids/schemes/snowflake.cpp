@@ -1,0 +1,54 @@
+#include "shorty/ids/schemes/snowflake.h"
+
+#include "shorty/base/error.h"
+#include "shorty/base/text/escape.h"
+#include "shorty/base/text/text.h"
+#include "shorty/base/time/times.h"
+
+namespace shorty {
+namespace {
+
+constexpr int kSequences = 4096;
+constexpr std::int64_t kLifetimeMs = std::int64_t{1} << 41;
+
+std::int64_t elapsed_ms(UnixMs time, UnixMs epoch) {
+  // With the default epoch only the clock can be at fault.
+  const ErrorCode code = epoch == kDefaultEpoch ? ErrorCode::unavailable : ErrorCode::invalid;
+  if (time < epoch) {
+    fail(code, "the clock says {}, which is before the epoch {}", format_time(time),
+         format_time(epoch));
+  }
+  if (time - epoch >= kLifetimeMs) {
+    fail(code, "the clock says {}, but 41 bits of time from the epoch {} end at {}",
+         format_time(time), format_time(epoch), format_time(epoch + kLifetimeMs - 1));
+  }
+  return time - epoch;
+}
+
+}  // namespace
+
+UnixMs parse_epoch(std::string_view text) {
+  if (is_digits(text)) return parse_integer("the epoch", text, 0, kLatestTime);
+  if (const auto time = parse_date_time(text, Zone::utc)) return *time;
+  fail(ErrorCode::invalid, "the epoch {} is neither Unix milliseconds nor a date like 2020-01-01",
+       quote(text));
+}
+
+SnowflakeGenerator::SnowflakeGenerator(IdStore& store, Clock& clock, int datacenter,
+                                       std::optional<int> machine)
+    : clock_(clock),
+      ticks_(store, clock, datacenter * kMachines + machine.value_or(0), machine ? 1 : kMachines,
+             kSequences) {}
+
+void SnowflakeGenerator::take(std::int64_t count, UnixMs epoch,
+                              const std::function<void(std::int64_t)>& sink) {
+  elapsed_ms(clock_.now(), epoch);  // An impossible time must not get on record.
+  ticks_.take(count, [&](const Ticks& ticks) {
+    const std::int64_t first =
+        (elapsed_ms(ticks.time, epoch) * kDatacenters * kMachines + ticks.slot) * kSequences +
+        ticks.first_sequence;
+    for (int i = 0; i < ticks.count; ++i) sink(first + i);
+  });
+}
+
+}  // namespace shorty

@@ -1,0 +1,57 @@
+#include "shorty/ids/schemes/uuid.h"
+
+#include <cstring>
+
+#include "shorty/base/crypto.h"
+
+namespace shorty {
+namespace {
+
+/// The three parts have 48, 12 and 62 bits; the version and the variant go between them.
+std::string make_uuid(unsigned version, Uint128 high, Uint128 middle, Uint128 low) {
+  return format_uuid(low_bits(high, 48) << 80U | Uint128{version} << 76U |
+                     low_bits(middle, 12) << 64U | Uint128{2} << 62U | low_bits(low, 62));
+}
+
+}  // namespace
+
+std::string format_uuid(Uint128 uuid) {
+  constexpr std::string_view kDigits = "0123456789abcdef";
+  std::string text = "00000000-0000-0000-0000-000000000000";
+  for (auto digit = text.rbegin(); digit != text.rend(); ++digit) {
+    if (*digit == '-') continue;
+    *digit = kDigits[static_cast<std::size_t>(uuid % 16)];
+    uuid /= 16;
+  }
+  return text;
+}
+
+std::uint64_t UuidGenerator::random_bits() {
+  // A call to the secure generator costs far more than the bytes that it gives.
+  if (entropy_.empty()) entropy_ = random_bytes(4096);
+  std::uint64_t bits = 0;
+  std::memcpy(&bits, &entropy_[entropy_.size() - sizeof bits], sizeof bits);
+  entropy_.resize(entropy_.size() - sizeof bits);
+  return bits;
+}
+
+std::string UuidGenerator::version4() {
+  const std::scoped_lock lock(mutex_);
+  const std::uint64_t high = random_bits();
+  return make_uuid(4, high, high >> 48U, random_bits());
+}
+
+std::string UuidGenerator::version7() {
+  // The RFC's method 1: a 42-bit counter, seeded at random in its lower half, then 32 random bits.
+  const std::scoped_lock lock(mutex_);
+  if (const UnixMs now = clock_.now(); now > time_) {
+    time_ = now;
+    counter_ = random_bits() >> 23U;
+  } else {
+    ++counter_;
+  }
+  return make_uuid(7, static_cast<std::uint64_t>(time_), counter_ >> 30U,
+                   low_bits(counter_, 30) << 32U | low_bits(random_bits(), 32));
+}
+
+}  // namespace shorty

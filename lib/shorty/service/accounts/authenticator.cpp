@@ -1,0 +1,47 @@
+#include "shorty/service/accounts/authenticator.h"
+
+namespace shorty {
+
+std::optional<Caller> Authenticator::by_token(std::string_view secret, TokenKind kind) {
+  const std::string secret_hash = hash_secret(secret);
+  std::optional<Caller> caller;
+  store_.read_briefly([&](Tables& tables) {
+    const auto token = tables.accounts.token(secret_hash);
+    if (token && token->kind == kind) caller = caller_of(tables.accounts, token, clock_.now());
+  });
+  return caller;
+}
+
+std::optional<Caller> Authenticator::by_session(std::string_view secret) {
+  const std::string secret_hash = hash_secret(secret);
+  const UnixMs now = clock_.now();
+  std::optional<Caller> caller;
+  store_.read_briefly([&](Tables& tables) {
+    caller = caller_of(tables.accounts, tables.accounts.session_token(secret_hash, now), now);
+  });
+  return caller;
+}
+
+std::string Authenticator::start_session(const Caller& caller) {
+  constexpr int kSessionsPerToken = 20;
+  std::string secret = new_secret();
+  store_.write([&](Tables& tables) {
+    tables.accounts.insert_session(hash_secret(secret), caller.token_id, clock_.now() + kSessionMs,
+                                   kSessionsPerToken);
+  });
+  return secret;
+}
+
+void Authenticator::end_session(std::string_view secret) {
+  store_.write([&](Tables& tables) { tables.accounts.remove_session(hash_secret(secret)); });
+}
+
+bool Authenticator::ever_had_token() {
+  if (had_token_) return true;
+  store_.read_briefly([&](Tables& tables) {
+    if (tables.accounts.ever_had_token()) had_token_ = true;
+  });
+  return had_token_;
+}
+
+}  // namespace shorty

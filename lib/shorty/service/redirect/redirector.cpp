@@ -1,0 +1,124 @@
+#include "shorty/service/redirect/redirector.h"
+
+#include "shorty/base/crypto.h"
+#include "shorty/base/text/escape.h"
+#include "shorty/links/urls/forwarding.h"
+
+namespace shorty {
+namespace {
+
+using Kind = VisitOutcome::Kind;
+
+VisitOutcome outcome(Kind kind) {
+  VisitOutcome result;
+  result.kind = kind;
+  return result;
+}
+
+VisitOutcome refusal(Error error) {
+  VisitOutcome result;
+  result.error = std::move(error);
+  return result;
+}
+
+VisitOutcome redirect(const Destination& link, std::string location) {
+  return {Kind::redirect, std::move(location), link.redirect_status,
+          link.is_protected() ? 0 : link.expires_at.value_or(INT64_MAX), std::nullopt};
+}
+
+}  // namespace
+
+Error no_such_link(std::string_view key) {
+  return {ErrorCode::not_found, fmt::format("there is no link {}", quote(key))};
+}
+
+Error link_not_live(const Link& link, LinkState state) {
+  const auto error = [&](ErrorCode code, std::string_view cause) {
+    return Error(code, fmt::format("the link {} {}", quote(link.key()), cause));
+  };
+  switch (state) {
+    case LinkState::expired:
+      return error(ErrorCode::gone, "expired at " + format_time(link.expires_at.value_or(0)));
+    case LinkState::used_up: return error(ErrorCode::gone, "has used up its visits");
+    case LinkState::disabled: return error(ErrorCode::gone, "is disabled");
+    default: return error(ErrorCode::not_found, "has not started yet");
+  }
+}
+
+VisitOutcome Redirector::try_quickly(const Visit& visit) {
+  const UnixMs now = service_.clock().now();
+  const LinkCache::Value link = finder_.at_hand(visit.path.key, now);
+  if (!link && service_.store().is_remote()) return outcome(Kind::needs_fetch);
+  return try_usual(visit, link, now);
+}
+
+VisitOutcome Redirector::try_fetching(const Visit& visit) {
+  const LinkCache::Value link = finder_.fetch(visit.path.key, service_.clock().now());
+  return try_usual(visit, link, service_.clock().now());
+}
+
+VisitOutcome Redirector::try_usual(const Visit& visit, const LinkCache::Value& link, UnixMs now) {
+  if (link && link->max_visits) return outcome(Kind::needs_commit);
+  if (!link || link->has_password || state_of(*link, 0, now) != LinkState::live) {
+    return outcome(Kind::needs_lookup);
+  }
+  auto location = forwarded_target(*link, visit.path.rest, visit.path.query);
+  if (!location) return outcome(Kind::needs_lookup);
+  if (visit.follows) {
+    visits_.add(link->link_id, now, classify_visitor(visit.user_agent),
+                referrer_host(visit.referer));
+  }
+  return redirect(*link, std::move(*location));
+}
+
+VisitOutcome Redirector::visit(const Visit& visit) {
+  const std::optional<Link> link = finder_.forgivingly(visit.path.key);
+  auto location = link ? forwarded_target(*link, visit.path.rest, visit.path.query) : std::nullopt;
+  const UnixMs now = service_.clock().now();
+  const LinkState state = link ? state_of(*link, link->visits, now) : LinkState::not_started;
+  // The public cannot tell a link that has not started from none at all.
+  if (!link || !location || state == LinkState::not_started) {
+    return refusal(no_such_link(visit.path.key + std::string(visit.path.rest)));
+  }
+  if (state != LinkState::live) return refusal(link_not_live(*link, state));
+
+  const Visitor visitor = classify_visitor(visit.user_agent);
+  const bool is_person = visit.follows && !visitor.is_bot;
+  if (visit.follows && visitor.is_bot) visits_.add(link->id, now, visitor, {});
+  if (link->has_password) {
+    if (!is_person || !visit.password) return outcome(Kind::password_needed);
+    if (!password_matches(*visit.password, link->password_hash))
+      return outcome(Kind::wrong_password);
+  }
+  if (link->max_visits)
+    return is_person ? spend_visit(*link, visit, visitor) : outcome(Kind::withheld);
+  if (is_person) visits_.add(link->id, now, visitor, referrer_host(visit.referer));
+  return redirect(*link, std::move(*location));
+}
+
+VisitOutcome Redirector::spend_visit(const Link& link, const Visit& visit, const Visitor& visitor) {
+  VisitOutcome result = refusal(no_such_link(visit.path.key));
+  service_.store().write_in(WriteScope::visits, [&](Tables& tables) {
+    const UnixMs now = service_.clock().now();
+    const std::optional<Link> latest = tables.links.by_id(link.id);
+    if (!latest) return;
+    auto location = forwarded_target(*latest, visit.path.rest, visit.path.query);
+    if (const LinkState state = state_of(*latest, latest->visits, now); state != LinkState::live) {
+      result = refusal(link_not_live(*latest, state));
+    } else if (latest->has_password && latest->password_hash != link.password_hash) {
+      result = outcome(Kind::password_needed);
+    } else if (location) {
+      const VisitCount count{link.id,
+                             now / kDayMs,
+                             referrer_host(visit.referer),
+                             std::string(visitor.browser),
+                             std::string(visitor.system),
+                             1};
+      store_visits(tables.visits, {&count, 1});
+      result = redirect(*latest, std::move(*location));
+    }
+  });
+  return result;
+}
+
+}  // namespace shorty

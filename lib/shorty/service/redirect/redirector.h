@@ -1,0 +1,75 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "shorty/base/error.h"
+#include "shorty/service/redirect/link_finder.h"
+#include "shorty/service/redirect/visit_buffer.h"
+
+namespace shorty {
+
+struct Visit {
+  ShortPath path;
+  std::string_view user_agent;
+  std::string_view referer;
+  /// False for a HEAD request or a preview, which counts nothing and reveals no protected target.
+  bool follows = true;
+  std::optional<std::string> password;
+};
+
+struct VisitOutcome {
+  enum class Kind {
+    redirect,
+    /// `error` says why there is nothing to follow.
+    refused,
+    password_needed,
+    wrong_password,
+    /// The link has a visit limit, and the asker is not a visitor.
+    withheld,
+    /// From try_quickly only: the link is not at hand, so ask try_fetching.
+    needs_fetch,
+    /// From those two only: ask visit, which will read the store, or also write it.
+    needs_lookup,
+    needs_commit,
+  };
+
+  Kind kind = Kind::refused;
+  std::string location;
+  int status = 0;
+  /// The instant until which a shared cache may keep the redirect; 0 for never.
+  UnixMs cacheable_until = 0;
+  std::optional<Error> error;
+};
+
+/// Decides where visitors go, and counts them. It throws only if the store fails. Thread-safe.
+class Redirector {
+ public:
+  Redirector(Service& service, VisitBuffer& visits, LinkCopies copies = {})
+      : service_(service), visits_(visits), finder_(service, std::move(copies)) {}
+
+  /// Redirects the usual visit, to an exact key of a live, unprotected link, without ever waiting.
+  VisitOutcome try_quickly(const Visit& visit);
+
+  /// The same for a link that has to come over the network.
+  VisitOutcome try_fetching(const Visit& visit);
+
+  /// Handles any visit. It may wait for a password hash, and for a commit.
+  VisitOutcome visit(const Visit& visit);
+
+  LinkFinder& finder() { return finder_; }
+
+ private:
+  VisitOutcome try_usual(const Visit& visit, const LinkCache::Value& link, UnixMs now);
+  VisitOutcome spend_visit(const Link& link, const Visit& visit, const Visitor& visitor);
+
+  Service& service_;
+  VisitBuffer& visits_;
+  LinkFinder finder_;
+};
+
+Error no_such_link(std::string_view key);
+Error link_not_live(const Link& link, LinkState state);
+
+}  // namespace shorty

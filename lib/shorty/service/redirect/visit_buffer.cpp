@@ -1,0 +1,163 @@
+#include "shorty/service/redirect/visit_buffer.h"
+
+#include <algorithm>
+
+#include "shorty/base/error.h"
+#include "shorty/base/flat_map.h"
+#include "shorty/base/string_map.h"
+
+namespace shorty {
+namespace {
+
+constexpr std::size_t kMaxReferrers = 20'000;
+
+// Keeps a transaction, and so the wait of a create behind it, to some tens of milliseconds.
+constexpr std::size_t kCountsPerWrite = 4000;
+
+/// What is counted. Its names are numbers, so that it is small and quick to compare.
+struct Kind {
+  std::int64_t link_id = 0;
+  std::int32_t day = 0;
+  std::uint16_t referrer = 0;
+  std::uint8_t browser = 0;
+  std::uint8_t system = 0;
+
+  bool operator==(const Kind&) const = default;
+};
+
+std::uint64_t hash_of(const Kind& kind) {
+  return static_cast<std::uint64_t>(kind.link_id) * 1'000'003 + kind.referrer * 1021U +
+         kind.browser * 29U + kind.system;
+}
+
+class Names {
+ public:
+  std::size_t number_of(std::string_view name) {
+    auto found = numbers_.find(name);
+    if (found == numbers_.end()) {
+      if (names_.size() > kMaxReferrers) name = kOtherReferrers;
+      const auto inserted = numbers_.emplace(name, names_.size());
+      if (inserted.second) names_.emplace_back(name);
+      found = inserted.first;
+    }
+    return found->second;
+  }
+
+  [[nodiscard]] const std::string& name_of(std::size_t number) const { return names_[number]; }
+
+ private:
+  StringMap<std::size_t> numbers_;
+  std::vector<std::string> names_;
+};
+
+}  // namespace
+
+class VisitBuffer::Sums {
+ public:
+  using Sum = std::pair<Kind, std::int64_t>;
+
+  [[nodiscard]] std::size_t size() const { return counts_.size(); }
+
+  bool add(std::int64_t link_id, std::int64_t day, const Visitor& visitor,
+           std::string_view referrer, std::int64_t count, std::size_t max_counts) {
+    const Kind kind{link_id, static_cast<std::int32_t>(day),
+                    static_cast<std::uint16_t>(referrers_.number_of(referrer)),
+                    static_cast<std::uint8_t>(agents_.number_of(visitor.browser)),
+                    static_cast<std::uint8_t>(agents_.number_of(visitor.system))};
+    if (Sum* sum =
+            counts_.find(hash_of(kind), [&](const Sum& other) { return other.first == kind; })) {
+      sum->second += count;
+      return true;
+    }
+    if (counts_.size() >= max_counts) return false;
+    counts_.insert(hash_of(kind), {kind, count});
+    return true;
+  }
+
+  /// In the tables' own order, so that neighbouring rows share their pages.
+  std::vector<Sum> take_sorted() {
+    std::vector<Sum> sums = counts_.take_all();
+    std::sort(sums.begin(), sums.end(), [](const Sum& a, const Sum& b) {
+      return a.first.link_id != b.first.link_id ? a.first.link_id < b.first.link_id
+                                                : a.second > b.second;
+    });
+    return sums;
+  }
+
+  [[nodiscard]] VisitCount to_count(const Sum& sum) const {
+    const Kind& kind = sum.first;
+    return {kind.link_id,
+            kind.day,
+            referrers_.name_of(kind.referrer),
+            agents_.name_of(kind.browser),
+            agents_.name_of(kind.system),
+            sum.second};
+  }
+
+ private:
+  FlatMap<Sum> counts_;
+  Names referrers_;
+  Names agents_;
+};
+
+VisitBuffer::VisitBuffer(Store& store, std::size_t max_counts)
+    : store_(store), max_counts_(max_counts), sums_(std::make_unique<Sums>()) {}
+
+VisitBuffer::~VisitBuffer() = default;
+
+void VisitBuffer::add(std::int64_t link_id, UnixMs time, const Visitor& visitor,
+                      std::string_view referrer) {
+  const std::scoped_lock lock(mutex_);
+  if (!sums_->add(link_id, time / kDayMs, visitor, visitor.is_bot ? "" : referrer, 1,
+                  max_counts_)) {
+    ++dropped_;
+  }
+}
+
+bool VisitBuffer::is_filling() {
+  const std::scoped_lock lock(mutex_);
+  return sums_->size() >= max_counts_ / 2;
+}
+
+void VisitBuffer::flush() {
+  const std::scoped_lock flushing(flush_mutex_);
+  auto taken = std::make_unique<Sums>();
+  {
+    const std::scoped_lock lock(mutex_);
+    sums_.swap(taken);
+  }
+  const std::vector<Sums::Sum> sums = taken->take_sorted();
+  std::size_t written = 0;
+  std::vector<VisitCount> counts;
+  bool committing = false;
+  try {
+    for (; written < sums.size(); written += counts.size()) {
+      counts.clear();
+      for (std::size_t i = written; i < std::min(written + kCountsPerWrite, sums.size()); ++i) {
+        counts.push_back(taken->to_count(sums[i]));
+      }
+      store_.write_in(WriteScope::visits, [&](Tables& tables) {
+        store_visits(tables.visits, counts);
+        committing = true;
+      });
+      committing = false;
+    }
+  } catch (const Error&) {
+    // A remote commit that was cut off has mostly happened, and must not be counted twice.
+    if (committing && store_.is_remote()) {
+      for (const VisitCount& count : counts) dropped_ += count.count;
+      written += counts.size();
+    }
+    for (; written < sums.size(); ++written) {
+      const VisitCount left = taken->to_count(sums[written]);
+      const std::scoped_lock lock(mutex_);
+      if (!sums_->add(left.link_id, left.day, {left.is_bot(), left.browser, left.system},
+                      left.referrer, left.count, max_counts_)) {
+        dropped_ += left.count;
+      }
+    }
+    throw;
+  }
+}
+
+}  // namespace shorty

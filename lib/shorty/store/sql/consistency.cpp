@@ -1,0 +1,144 @@
+#include "shorty/store/sql/consistency.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+
+#include "shorty/base/crypto.h"
+#include "shorty/base/text/escape.h"
+#include "shorty/base/text/unicode.h"
+#include "shorty/store/sql/sql_link_table.h"
+
+namespace shorty {
+namespace {
+
+constexpr std::size_t kShownOfAKind = 10;
+
+/// A query for the names of what breaks a rule, and what to say of each.
+struct Rule {
+  std::string_view query;
+  std::string_view complaint;
+};
+
+constexpr auto kRules = std::to_array<Rule>({
+    {"SELECT key FROM link_keys WHERE NOT EXISTS (SELECT 1 FROM links WHERE id = link_id)",
+     "the key {} leads to no link"},
+    {"SELECT key FROM link_keys k JOIN links l ON l.id = k.link_id "
+     "WHERE key NOT IN (coalesce(l.generated_key, ''), coalesce(l.alias, '')) "
+     "AND instr('\n' || coalesce(l.other_aliases, '') || '\n', '\n' || key || '\n') = 0",
+     "the key {} leads to a link that does not list it"},
+    {"SELECT tag FROM link_tags t LEFT JOIN links l ON l.id = t.link_id "
+     "WHERE instr('\n' || coalesce(l.tags, '') || '\n', '\n' || tag || '\n') = 0",
+     "the tag {} is indexed for a link that does not have it"},
+    {"SELECT coalesce(alias, generated_key, CAST(id AS TEXT)) FROM links "
+     "WHERE NOT EXISTS (SELECT 1 FROM users u WHERE u.id = user_id)",
+     "the owner of the link {} is missing"},
+    {"SELECT id FROM links WHERE alias IS NULL AND generated_key IS NULL",
+     "the link with the ID {} has no key"},
+    {"SELECT coalesce(alias, generated_key, CAST(id AS TEXT)) FROM links "
+     "WHERE target = '' OR redirect_status NOT IN (301, 302, 307, 308)",
+     "the link {} has no target, or a status that is no redirect"},
+    {"SELECT link_id FROM (SELECT link_id FROM visit_totals UNION SELECT link_id FROM "
+     "visit_counts) AS visited WHERE NOT EXISTS (SELECT 1 FROM links WHERE id = link_id)",
+     "visits are counted for the missing link with the ID {}"},
+    {"SELECT id FROM tokens WHERE user_id NOT IN (SELECT id FROM users WHERE removed = 0)",
+     "the token {} belongs to no user"},
+    {"SELECT token_id FROM sessions WHERE token_id NOT IN (SELECT id FROM tokens)",
+     "a sign-in stands for the missing token {}"},
+    {"SELECT 'id_state' WHERE (SELECT count(*) FROM id_state) != 1 OR EXISTS (SELECT 1 FROM "
+     "id_state WHERE length(secret) != 32 OR ltrim(lower(secret), '0123456789abcdef') != '')",
+     "the secret that keys are generated with is missing or malformed, in the table {}"},
+});
+
+class Checker {
+ public:
+  Checker(SqlConnection& sql, CheckReport& report) : sql_(sql), report_(report) {}
+
+  void check_rules() {
+    for (const Rule& rule : kRules) {
+      of_this_kind_ = 0;
+      sql_.query(rule.query, {}, [&](SqlRow& row) {
+        add(fmt::format(fmt::runtime(rule.complaint), quote(row.text())));
+      });
+    }
+  }
+
+  void check_links() {
+    of_this_kind_ = 0;
+    SqlLinkTable links(sql_);
+    LinkFilter filter{.oldest_first = true, .limit = 1000};
+    for (auto page = links.list(filter); !page.empty(); page = links.list(filter)) {
+      for (const Link& link : page) check_link(link);
+      report_.links += std::ssize(page);
+      filter.after_id = page.back().id;
+    }
+  }
+
+ private:
+  void check_link(const Link& link) {
+    const auto complain = [&](std::string_view fault) {
+      add(fmt::format("the link {} {}", quote(link.key()), fault));
+    };
+    std::vector<std::string> keys = link.other_keys();
+    if (!link.key().empty()) keys.push_back(link.key());
+    for (const std::string& key : keys) {
+      const auto folded =
+          sql_.one("SELECT folded_alias FROM link_keys WHERE key = ?1 AND link_id = ?2",
+                   {key, link.id}, text_in);
+      if (!folded) {
+        complain("cannot be reached by its key " + quote(key));
+      } else if (*folded != (key == link.generated_key ? "" : fold_case(key))) {
+        complain("has a wrong entry for other letter cases of " + quote(key));
+      }
+    }
+    for (const std::string& tag : link.tags) {
+      if (sql_.integer("SELECT 1 FROM link_tags WHERE tag = ?1 AND link_id = ?2", {tag, link.id}) ==
+          0) {
+        complain("cannot be found by its tag " + quote(tag));
+      }
+    }
+    if (sql_.integer("SELECT target_hash FROM links WHERE id = ?1", {link.id}) !=
+        target_hash(link.target)) {
+      complain("has a target that does not match its checksum");
+    }
+    if (link.has_password && !is_password_hash(link.password_hash)) {
+      complain("has a malformed password hash");
+    }
+  }
+
+  void add(std::string problem) {
+    if (++of_this_kind_ <= kShownOfAKind) report_.problems.push_back(std::move(problem));
+    if (of_this_kind_ == kShownOfAKind + 1) report_.problems.emplace_back("and more like these");
+  }
+
+  SqlConnection& sql_;
+  CheckReport& report_;
+  std::size_t of_this_kind_ = 0;
+};
+
+}  // namespace
+
+CheckReport check_consistency(SqlConnection& sql) {
+  CheckReport report;
+  Checker checker(sql, report);
+  checker.check_links();
+  checker.check_rules();
+  return report;
+}
+
+CheckReport check_schema_parts(const std::vector<std::string>& expected,
+                               const std::vector<std::string>& found) {
+  CheckReport report;
+  for (const std::string& part : expected) {
+    if (std::find(found.begin(), found.end(), part) != found.end()) continue;
+    if (report.problems.size() == kShownOfAKind) {
+      report.problems.emplace_back("and more like these");
+      break;
+    }
+    report.problems.push_back(fmt::format("the {} is missing", part));
+  }
+  return report;
+}
+
+}  // namespace shorty

@@ -1,0 +1,93 @@
+#include "shorty/store/sql/sql_account_table.h"
+
+namespace shorty {
+namespace {
+
+User read_user(SqlRow& row) { return {row.text(), row.boolean(), row.integer()}; }
+
+std::string select_tokens(std::string_view rest) {
+  return "SELECT t.id, u.name, t.yourls_only, t.created_at, t.expires_at FROM tokens t "
+         "JOIN users u ON u.id = t.user_id " +
+         std::string(rest);
+}
+
+Token read_token(SqlRow& row) {
+  return {row.text(), row.text(), row.boolean() ? TokenKind::yourls : TokenKind::api, row.integer(),
+          row.optional_integer()};
+}
+
+}  // namespace
+
+std::optional<User> SqlAccountTable::user(std::string_view name) {
+  return sql_.one("SELECT name, admin, created_at FROM users WHERE name = ?1 AND removed = 0",
+                  {name}, read_user);
+}
+
+std::vector<User> SqlAccountTable::users() {
+  return sql_.all("SELECT name, admin, created_at FROM users WHERE removed = 0 ORDER BY name", {},
+                  read_user);
+}
+
+void SqlAccountTable::put_user(const User& user) {
+  sql_.send(
+      "INSERT INTO users (name, admin, created_at, removed) VALUES (?1, ?2, ?3, 0) "
+      "ON CONFLICT (name) DO UPDATE SET admin = ?2, created_at = ?3, removed = 0",
+      {user.name, user.admin, user.created_at});
+}
+
+void SqlAccountTable::remove_user(std::string_view name) {
+  for (const Token& token : sql_.all(select_tokens("WHERE u.name = ?1"), {name}, read_token)) {
+    remove_token(token.id);
+  }
+  sql_.send("UPDATE users SET removed = 1, admin = 0 WHERE name = ?1", {name});
+}
+
+std::optional<Token> SqlAccountTable::token(std::string_view secret_hash) {
+  return sql_.one(select_tokens("WHERE t.secret_hash = ?1"), {secret_hash}, read_token);
+}
+
+std::vector<Token> SqlAccountTable::tokens() {
+  return sql_.all(select_tokens("ORDER BY t.created_at, t.id"), {}, read_token);
+}
+
+void SqlAccountTable::insert_token(const Token& token, std::string_view secret_hash) {
+  sql_.send(
+      "INSERT INTO tokens (id, user_id, secret_hash, yourls_only, created_at, expires_at) "
+      "VALUES (?1, (SELECT id FROM users WHERE name = ?2), ?3, ?4, ?5, ?6)",
+      {token.id, token.user, secret_hash, token.kind == TokenKind::yourls, token.created_at,
+       token.expires_at});
+  sql_.send(
+      "INSERT INTO properties (name, value) VALUES ('had-token', 'true') ON CONFLICT DO NOTHING",
+      {});
+}
+
+void SqlAccountTable::remove_token(std::string_view id) {
+  sql_.send("DELETE FROM sessions WHERE token_id = ?1", {id});
+  sql_.send("DELETE FROM tokens WHERE id = ?1", {id});
+}
+
+bool SqlAccountTable::ever_had_token() {
+  return sql_.integer("SELECT 1 FROM properties WHERE name = 'had-token'") != 0;
+}
+
+std::optional<Token> SqlAccountTable::session_token(std::string_view secret_hash, UnixMs now) {
+  return sql_.one(select_tokens("JOIN sessions s ON s.token_id = t.id "
+                                "WHERE s.secret_hash = ?1 AND s.expires_at > ?2"),
+                  {secret_hash, now}, read_token);
+}
+
+void SqlAccountTable::insert_session(std::string_view secret_hash, std::string_view token_id,
+                                     UnixMs expires_at, int kept) {
+  sql_.send(
+      "DELETE FROM sessions WHERE token_id = ?1 AND secret_hash NOT IN (SELECT secret_hash FROM "
+      "sessions WHERE token_id = ?1 ORDER BY expires_at DESC LIMIT ?2)",
+      {token_id, kept - 1});
+  sql_.send("INSERT INTO sessions (secret_hash, token_id, expires_at) VALUES (?1, ?2, ?3)",
+            {secret_hash, token_id, expires_at});
+}
+
+void SqlAccountTable::remove_session(std::string_view secret_hash) {
+  sql_.send("DELETE FROM sessions WHERE secret_hash = ?1", {secret_hash});
+}
+
+}  // namespace shorty

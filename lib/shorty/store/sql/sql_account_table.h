@@ -1,0 +1,30 @@
+#pragma once
+
+#include "shorty/accounts/account_table.h"
+#include "shorty/store/sql/sql.h"
+
+namespace shorty {
+
+class SqlAccountTable final : public AccountTable {
+ public:
+  explicit SqlAccountTable(SqlConnection& sql) : sql_(sql) {}
+
+  std::optional<User> user(std::string_view name) override;
+  std::vector<User> users() override;
+  void put_user(const User& user) override;
+  void remove_user(std::string_view name) override;
+  std::optional<Token> token(std::string_view secret_hash) override;
+  std::vector<Token> tokens() override;
+  void insert_token(const Token& token, std::string_view secret_hash) override;
+  void remove_token(std::string_view id) override;
+  bool ever_had_token() override;
+  std::optional<Token> session_token(std::string_view secret_hash, UnixMs now) override;
+  void insert_session(std::string_view secret_hash, std::string_view token_id, UnixMs expires_at,
+                      int kept) override;
+  void remove_session(std::string_view secret_hash) override;
+
+ private:
+  SqlConnection& sql_;
+};
+
+}  // namespace shorty

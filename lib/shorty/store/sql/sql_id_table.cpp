@@ -1,0 +1,91 @@
+#include "shorty/store/sql/sql_id_table.h"
+
+#include "shorty/base/crypto.h"
+#include "shorty/base/error.h"
+#include "shorty/base/text/text.h"
+
+namespace shorty {
+
+void insert_first_id_state(SqlConnection& sql, UnixMs now) {
+  sql.execute("INSERT INTO id_state (secret, counter_origin, latest_clock) VALUES (?1, ?2, 0)",
+              {to_hex(random_bytes(16)), now});
+}
+
+void put_counters_ahead(SqlConnection& copy) {
+  // A bulk run takes keys faster than their counter's floor rises. This lead is more keys than a
+  // disk holds.
+  constexpr std::int64_t kFloorLeadMs = 30 * kDayMs;
+  copy.execute("UPDATE id_state SET counter_origin = counter_origin - ?1", {kFloorLeadMs});
+}
+
+std::optional<UnixMs> SqlIdTable::shared_time() {
+  if (sql_.engine() == SqlEngine::sqlite) return std::nullopt;
+  return sql_.integer("SELECT floor(extract(epoch FROM clock_timestamp()) * 1000)::bigint");
+}
+
+IdState SqlIdTable::state() {
+  auto state =
+      sql_.one("SELECT secret, counter_origin, latest_clock FROM id_state", {}, [](SqlRow& row) {
+        return IdState{from_hex(row.text()).value_or(""), row.integer(), row.integer()};
+      });
+  if (!state)
+    fail(ErrorCode::unavailable, "the database has lost its key secret; restore a backup");
+  return std::move(*state);
+}
+
+void SqlIdTable::put_state(const IdState& state) {
+  sql_.send("UPDATE id_state SET counter_origin = ?1, latest_clock = ?2",
+            {state.counter_origin, state.latest_clock});
+}
+
+std::optional<Counter> SqlIdTable::counter(std::string_view name) {
+  return sql_.one("SELECT taken, step, first_value FROM counters WHERE name = ?1", {name},
+                  [](SqlRow& row) {
+                    return Counter{row.integer(), row.integer(), row.integer()};
+                  });
+}
+
+void SqlIdTable::put_counter(std::string_view name, const Counter& counter) {
+  sql_.send(
+      "INSERT INTO counters (name, taken, step, first_value) VALUES (?1, ?2, ?3, ?4) "
+      "ON CONFLICT (name) DO UPDATE SET taken = ?2",
+      {name, counter.taken, counter.step, counter.offset});
+}
+
+std::vector<Span> SqlIdTable::spans(int slot) {
+  return sql_.all(
+      "SELECT starts_at, ends_at, taken_at FROM spans WHERE slot = ?1 ORDER BY starts_at", {slot},
+      [](SqlRow& row) {
+        return Span{row.integer(), row.integer(), row.integer()};
+      });
+}
+
+void SqlIdTable::put_span(int slot, const Span& span) {
+  sql_.send(
+      "INSERT INTO spans (slot, starts_at, ends_at, taken_at) VALUES (?1, ?2, ?3, ?4) "
+      "ON CONFLICT (slot, starts_at) DO UPDATE SET ends_at = ?3, taken_at = ?4",
+      {slot, span.start, span.end, span.taken_at});
+}
+
+void SqlIdTable::remove_span(int slot, UnixMs start) {
+  sql_.send("DELETE FROM spans WHERE slot = ?1 AND starts_at = ?2", {slot, start});
+}
+
+std::vector<Lease> SqlIdTable::leases() {
+  return sql_.all("SELECT slot, holder, expires_at FROM leases", {}, [](SqlRow& row) {
+    return Lease{static_cast<int>(row.integer()), row.integer(), row.integer()};
+  });
+}
+
+void SqlIdTable::put_lease(const Lease& lease) {
+  sql_.send(
+      "INSERT INTO leases (slot, holder, expires_at) VALUES (?1, ?2, ?3) "
+      "ON CONFLICT (slot) DO UPDATE SET holder = ?2, expires_at = ?3",
+      {lease.slot, lease.holder, lease.expires_at});
+}
+
+void SqlIdTable::remove_leases(std::int64_t holder) {
+  sql_.send("DELETE FROM leases WHERE holder = ?1", {holder});
+}
+
+}  // namespace shorty

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "shorty/service/store.h"
+#include "shorty/store/sql/sql.h"
+
+namespace shorty {
+
+/// The Store on any SQL engine: one set of queries over SqlConnection.
+class SqlStore final : public Store {
+ public:
+  explicit SqlStore(SqlDatabase& database) : database_(database) {}
+
+  void read(const Work& work) override;
+  void read_briefly(const Work& work) override;
+  void write_in(WriteScope scope, const Work& work) override;
+  [[nodiscard]] bool is_remote() const override { return database_.is_remote(); }
+  void require_ready() override;
+
+ private:
+  SqlDatabase& database_;
+};
+
+}  // namespace shorty

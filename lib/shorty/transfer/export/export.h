@@ -1,0 +1,26 @@
+#pragma once
+
+#include <functional>
+#include <string_view>
+
+#include "shorty/base/json/json.h"
+#include "shorty/stats/visits.h"
+
+namespace shorty {
+
+class Service;
+
+enum class ExportFormat { jsonl, csv };
+
+/// Gives `write` every link, in the order of their IDs and in bounded memory. JSON Lines holds all
+/// that the store knows of a link; CSV has no password hashes or daily counts.
+void export_links(Service& service, ExportFormat format,
+                  const std::function<void(std::string_view)>& write);
+
+/// Far above any real count, and low enough that sums of many fit.
+inline constexpr std::int64_t kMaxVisitCount = 1'000'000'000'000;
+
+/// Reads an element of an exported link's `visitCounts`. Throws Error(invalid).
+VisitCount read_visit_count(const Json& json);
+
+}  // namespace shorty

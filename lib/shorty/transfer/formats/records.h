@@ -1,0 +1,81 @@
+#pragma once
+
+#include <array>
+#include <memory>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "shorty/base/json/json.h"
+#include "shorty/transfer/formats/columns.h"
+#include "shorty/transfer/sources/text_window.h"
+
+namespace shorty {
+
+/// What the user should hear about a file as a whole. Each topic is raised once.
+class Notes {
+ public:
+  [[nodiscard]] bool wants(std::string_view topic) const;
+  void add(std::string_view topic, std::string note);
+  /// Those added since the last call.
+  std::vector<std::string> take() { return std::exchange(unread_, {}); }
+
+ private:
+  std::vector<std::string> topics_;
+  std::vector<std::string> unread_;
+};
+
+/// One row of a table or one JSON object, as text, by meaning.
+struct Record {
+  std::int64_t line = 0;
+  /// Its number among the records, if it shares its line with another; otherwise 0.
+  std::int64_t item = 0;
+  /// Why it cannot be read, or empty.
+  std::string problem;
+  const Columns* columns = nullptr;
+  /// A JSON list, or several columns with one meaning, have a line end after each value.
+  std::array<std::string, kFieldCount> cells;
+  /// Daily visit counts from shorty's export.
+  std::vector<Json> visit_counts;
+  /// It only carries more visit counts for the link before it.
+  bool continues = false;
+
+  const std::string& operator[](Field field) const {
+    return cells.at(static_cast<std::size_t>(field));
+  }
+};
+
+/// Reads a file's records in bounded memory, going on past those that are malformed.
+class RecordReader {
+ public:
+  virtual ~RecordReader() = default;
+
+  /// Null at the end. The record lasts until the next call.
+  const Record* next();
+
+  [[nodiscard]] double progress() const { return text_.progress(); }
+
+ protected:
+  RecordReader(TextWindow text, Notes& notes) : text_(std::move(text)), notes_(notes) {}
+
+  /// Fills in `record_`, which starts out blank. False at the end.
+  virtual bool read() = 0;
+
+  void set_cell(std::size_t column, std::string_view value);
+  void repair_encoding(std::string& text);
+
+  TextWindow text_;
+  Notes& notes_;
+  Columns columns_;
+  Record record_;
+};
+
+/// Detects the format. Throws Error(invalid) for a file that holds no links in any known one.
+std::unique_ptr<RecordReader> open_records(const ByteSource& source, Notes& notes);
+
+std::unique_ptr<RecordReader> open_table(TextWindow text, Notes& notes);
+std::unique_ptr<RecordReader> open_json(TextWindow text, Notes& notes);
+
+inline constexpr std::string_view kRecordTooLong = "the record is over the limit of 1 MiB";
+
+}  // namespace shorty

@@ -1,0 +1,44 @@
+#pragma once
+
+#include "shorty/base/error.h"
+#include "shorty/service/service.h"
+#include "shorty/transfer/import/read_options.h"
+#include "shorty/transfer/sources/files.h"
+
+namespace shorty {
+
+struct ImportOptions : ReadOptions {
+  /// Writes nothing unless every row is good.
+  bool strict = false;
+  /// Reports what would happen, and writes nothing.
+  bool dry_run = false;
+};
+
+struct ImportSummary {
+  std::int64_t imported = 0;
+  std::int64_t unchanged = 0;
+  std::int64_t rejected = 0;
+};
+
+/// Hears of an import as it goes, from one thread at a time.
+class ImportListener {
+ public:
+  virtual ~ImportListener() = default;
+
+  virtual void rejected(std::int64_t line, const Error& error) = 0;
+  /// Something was not carried over, or was assumed.
+  virtual void warn(std::string_view message) = 0;
+  /// `share` of the file is read, from 0 to 1.
+  virtual void progress(double share, const ImportSummary& so_far) = 0;
+  /// Comes once, before the store is first written.
+  virtual void starts_writing() = 0;
+};
+
+/// Adds the links in `source` to the service's store. Nothing is overwritten, and a repeat adds
+/// nothing. Unless it is strict, it commits in steps that keep other writers waiting briefly.
+/// `scratch` is an empty store to rehearse in. Throws Error(invalid) if the file as a whole cannot
+/// be read, and Error(unavailable) as the store does.
+ImportSummary import_links(Service& service, Store& scratch, const ByteSource& source,
+                           const ImportOptions& options, ImportListener& listener);
+
+}  // namespace shorty

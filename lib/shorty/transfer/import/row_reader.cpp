@@ -1,0 +1,171 @@
+#include "shorty/transfer/import/row_reader.h"
+
+#include <algorithm>
+
+#include "shorty/accounts/accounts.h"
+#include "shorty/base/crypto.h"
+#include "shorty/base/text/escape.h"
+#include "shorty/base/text/text.h"
+#include "shorty/transfer/export/export.h"
+#include "shorty/transfer/formats/cell_values.h"
+
+namespace shorty {
+namespace {
+
+constexpr std::string_view kOpenWords = "active enabled live public published ok archived";
+
+[[noreturn]] void fail_on(const Record& record, Field field, std::string_view expected) {
+  fail(ErrorCode::invalid, "{} in the column {} is not {}", quote(trim(record[field])),
+       quote(record.columns->name_of(field)), expected);
+}
+
+std::int64_t count_in(const Record& record, Field field, std::int64_t largest = kMaxVisitCount) {
+  if (means_nothing(record[field])) return 0;
+  const auto count = read_count(record[field]);
+  if (!count || *count > largest) fail_on(record, field, "a whole number in range");
+  return *count;
+}
+
+bool flag_in(const Record& record, Field field, bool if_missing) {
+  if (means_nothing(record[field])) return if_missing;
+  const auto flag = read_flag(record[field]);
+  if (!flag) fail_on(record, field, "true or false");
+  return *flag;
+}
+
+/// Whether any column of that meaning holds something other than `harmless`.
+bool any_is_not(const Record& record, Field field, bool harmless) {
+  const auto cells = split(record[field], '\n');
+  return std::any_of(cells.begin(), cells.end(), [&](std::string_view cell) {
+    return !means_nothing(cell) && read_flag(cell) != harmless &&
+           (field == Field::password || !is_one_of(to_lower(cell), kOpenWords));
+  });
+}
+
+}  // namespace
+
+RowReader::RowReader(const ByteSource& source, const ReadOptions& options, const LinkRules& rules,
+                     UnixMs now)
+    : options_(options),
+      rules_(rules),
+      now_(now),
+      default_user_(accept_user_name(options.user)),
+      records_(open_records(source, notes_)),
+      keys_(options.domain, notes_),
+      times_(source, options, notes_) {}
+
+std::optional<ImportRow> RowReader::next() {
+  while (const Record* record = records_->next()) {
+    times_.settle_order_for(*record);
+    ImportRow row{.line = record->line, .item = record->item, .continues = record->continues};
+    try {
+      if (!record->problem.empty()) throw Error(ErrorCode::invalid, record->problem);
+      if (!fill(*record, row)) {
+        skipped_ += row.continues ? 0 : 1;
+        continue;
+      }
+    } catch (const Error& error) {
+      row.error = error;
+    }
+    row.bytes = sizeof row + record->visit_counts.size() * sizeof(VisitCount) * 4 +
+                row.link.target.size() + row.link.tags.size() * sizeof(std::string);
+    for (const std::string& cell : record->cells) row.bytes += cell.size();
+    ++rows_;
+    return row;
+  }
+  finish();
+  return std::nullopt;
+}
+
+void RowReader::finish() {
+  if (skipped_ > 0 && rows_ == 0) {
+    fail(ErrorCode::invalid, "no link is on the domain {}; the file has {}", quote(options_.domain),
+         quote(join(keys_.domains(), ", ")));
+  }
+  if (skipped_ > 0)
+    notes_.add("(skipped)", fmt::format("rows of other domains left out: {}", skipped_));
+  if (rows_ == 0) notes_.add("(empty)", "the file holds no links");
+}
+
+bool RowReader::fill(const Record& record, ImportRow& row) {
+  const Columns& columns = *record.columns;
+  Link& link = row.link;
+  if (!keys_.read(record, link)) return false;
+  const std::string& target = record[Field::target];
+  if (target.empty()) {
+    fail(ErrorCode::invalid, "{} has no target URL",
+         link.key().empty() ? "the row" : "the link " + quote(link.key()));
+  }
+  if (columns.from_golink && contains(target, "{{")) {
+    fail(ErrorCode::invalid, "the link {} is a golink template, which shorty cannot run: {}",
+         quote(link.key()), quote(target));
+  }
+  link.target = rules_.accept_target(target);
+  link.title = accept_title(record[Field::title]);
+  auto tags = read_list(record[Field::tags], columns.from_shorty ? "|" : "|,;");
+  std::erase_if(tags, [](const std::string& tag) { return trim(tag).empty(); });
+  link.tags = accept_tags(tags);
+  link.user = record[Field::owner].empty() ? default_user_ : accept_user_name(record[Field::owner]);
+  link.id = count_in(record, Field::id, INT64_MAX - 1);
+
+  const auto created = times_.read(record, Field::created);
+  row.has_creation_time = created.has_value();
+  link.created_at = created.value_or(now_);
+  link.starts_at = times_.read(record, Field::starts);
+  link.expires_at = times_.read(record, Field::expires);
+  if (!link.expires_at) link.expires_at = times_.read(record, Field::expires_utc);
+
+  link.visits = count_in(record, Field::visits);
+  row.bots = count_in(record, Field::bots);
+  for (const Json& count : record.visit_counts) row.visit_counts.push_back(read_visit_count(count));
+  if (const auto limit = count_in(record, Field::max_visits, INT64_MAX)) link.max_visits = limit;
+  if (const std::int64_t status = count_in(record, Field::redirect_status)) {
+    link.redirect_status = accept_redirect_status(status);
+  }
+  link.forward_query = flag_in(record, Field::forward_query, columns.from_golink);
+  link.forward_path = flag_in(record, Field::forward_path, columns.from_golink);
+  if (flag_in(record, Field::redirect_rules, false)) {
+    row.warn("loses its redirect rules, so every visitor goes to its main target");
+  }
+  read_access(record, row);
+  return true;
+}
+
+void RowReader::read_access(const Record& record, ImportRow& row) {
+  Link& link = row.link;
+  const auto disable = [&](std::string_view cause) {
+    link.disabled = true;
+    row.warn(fmt::format("comes in disabled, since {}", cause));
+  };
+  link.disabled =
+      any_is_not(record, Field::disabled, false) || any_is_not(record, Field::enabled, true);
+  if (any_is_not(record, Field::banned, false)) disable("it is banned, deleted or private");
+
+  const std::string& hash = record[Field::password_hash];
+  link.has_password = !hash.empty() && is_password_hash(hash);
+  if (link.has_password) {
+    link.password_hash = hash;
+  } else if (!means_nothing(hash) || any_is_not(record, Field::password, false)) {
+    disable(
+        "its password cannot be carried over; set one with 'shorty edit KEY --password-stdin "
+        "--enable'");
+  }
+
+  const std::string status = plain_name(record[Field::status]);
+  if (status.empty() || is_one_of(status, kOpenWords)) return;
+  if (is_one_of(status, "301 302 307 308")) {
+    link.redirect_status = accept_redirect_status(count_in(record, Field::status));
+  } else if (read_flag(status) == false ||
+             is_one_of(status,
+                       "inactive disabled deactivated deleted removed trash trashed banned blocked "
+                       "suspended paused expired private hidden draft unpublished protected locked "
+                       "internal restricted secret confidential")) {
+    disable("its status is " + quote(record[Field::status]));
+  } else if (!read_flag(status)) {
+    notes_.add("(status)", fmt::format("a status such as {} on line {} is not carried over, and "
+                                       "its link is live",
+                                       quote(record[Field::status]), record.line));
+  }
+}
+
+}  // namespace shorty
