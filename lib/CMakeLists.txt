@@ -7,7 +7,7 @@ function(shorty_library folder)
   target_link_libraries(shorty_${folder} ${ARGN})
 endfunction()
 
-shorty_library(base PUBLIC fmt::fmt Threads::Threads
+shorty_library(base PUBLIC Boost::headers fmt::fmt Threads::Threads
                PRIVATE spdlog::spdlog nlohmann_json::nlohmann_json OpenSSL::Crypto ICU::uc)
 shorty_library(ids PUBLIC shorty_base)
 shorty_library(links PUBLIC shorty_base)

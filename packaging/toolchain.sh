@@ -13,6 +13,12 @@ build_packages=(
   libspdlog-dev libsqlite3-dev libssl-dev libtomlplusplus-dev nlohmann-json3-dev
   libhiredis-dev libpq-dev
 )
+# On Debian 12 libboost-dev is 1.74, and 1.81 is a package of its own.
+if grep -qsx 'VERSION_CODENAME=bookworm' /etc/os-release; then
+  build_packages+=(libboost1.81-dev)
+else
+  build_packages+=(libboost-dev)
+fi
 
 apt_as_root() {
   if [ "$(id -u)" -eq 0 ]; then
