@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <exception>
 #include <optional>
-#include <stdexcept>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -17,11 +17,13 @@ std::string_view code_name(ErrorCode code);
 std::optional<ErrorCode> code_named(std::string_view name);
 
 /// Every failure. Its message is one line that names the bad value and, if any, the way out.
-class Error : public std::runtime_error {
+/// Each copy owns its text, so copies in different threads share nothing.
+class Error : public std::exception {
  public:
-  Error(ErrorCode code, const std::string& message, std::string field = {})
-      : std::runtime_error(message), code_(code), field_(std::move(field)) {}
+  Error(ErrorCode code, std::string message, std::string field = {})
+      : code_(code), message_(std::move(message)), field_(std::move(field)) {}
 
+  [[nodiscard]] const char* what() const noexcept override { return message_.c_str(); }
   [[nodiscard]] ErrorCode code() const { return code_; }
 
   /// The request field at fault, or empty, so that a form can show the error beside it.
@@ -29,6 +31,7 @@ class Error : public std::runtime_error {
 
  private:
   ErrorCode code_;
+  std::string message_;
   std::string field_;
 };
 

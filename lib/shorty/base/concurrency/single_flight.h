@@ -1,7 +1,6 @@
 #pragma once
 
 #include <condition_variable>
-#include <exception>
 #include <memory>
 #include <mutex>
 #include <string>
@@ -34,7 +33,7 @@ class SingleFlight {
     try {
       flight->result = fetch();
     } catch (...) {
-      flight->failure = std::current_exception();
+      flight->failure = SharedFailure::current();
     }
     lock.lock();
     flight->landed = true;
@@ -48,11 +47,11 @@ class SingleFlight {
     std::uint64_t number = 0;
     bool landed = false;
     Result result{};
-    std::exception_ptr failure;
+    SharedFailure failure;
     std::condition_variable wake;
 
     Result outcome() const {
-      if (failure) throw_own_copy(failure);
+      failure.throw_if_any();
       return result;
     }
   };

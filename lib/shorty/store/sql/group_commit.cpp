@@ -2,8 +2,6 @@
 
 #include <utility>
 
-#include "shorty/base/concurrency/shared_failure.h"
-
 namespace shorty {
 
 void GroupCommit::write(const SqlDatabase::Work& work) {
@@ -31,7 +29,7 @@ void GroupCommit::write(const SqlDatabase::Work& work) {
     }
     if (!waiting_.empty()) waiting_.front()->wake.notify_one();
   }
-  if (self.failure) throw_own_copy(std::exchange(self.failure, nullptr));
+  self.failure.throw_if_any();
 }
 
 bool GroupCommit::commit(const std::vector<Writer*>& group) {
@@ -49,7 +47,7 @@ bool GroupCommit::commit(const std::vector<Writer*>& group) {
         } catch (...) {
           // A full disk, an I/O error or a lost connection ends the whole transaction.
           if (!sql.is_in_transaction()) throw;
-          writer->failure = std::current_exception();
+          writer->failure = SharedFailure::current();
           sql.execute("ROLLBACK TO writer", {});
           sql.send("RELEASE writer", {});
         }
@@ -57,7 +55,7 @@ bool GroupCommit::commit(const std::vector<Writer*>& group) {
     });
   } catch (...) {
     // Even a writer's own refusal may rest on another's work, which is now undone.
-    for (Writer* writer : group) writer->failure = std::current_exception();
+    for (Writer* writer : group) writer->failure = SharedFailure::current();
   }
   return began;
 }

@@ -1,10 +1,10 @@
 #pragma once
 
 #include <condition_variable>
-#include <exception>
 #include <mutex>
 #include <vector>
 
+#include "shorty/base/concurrency/shared_failure.h"
 #include "shorty/store/sql/sql.h"
 
 namespace shorty {
@@ -23,7 +23,7 @@ class GroupCommit {
  private:
   struct Writer {
     const SqlDatabase::Work& work;
-    std::exception_ptr failure{};
+    SharedFailure failure{};
     bool done = false;
     std::condition_variable wake{};
   };
