@@ -1,6 +1,7 @@
 #include "cli/context.h"
 
 #include "cli/settings/environment.h"
+#include "cli/settings/general_settings.h"
 #include "shorty/base/log.h"
 #include "shorty/base/text/text.h"
 #include "shorty/http/client/remote_operations.h"
@@ -20,33 +21,30 @@ struct Context::Parts {
 Context::Context(Arguments arguments, Output& output)
     : arguments_(std::move(arguments)),
       settings_(arguments_),
-      json_(settings_.flag("json")),
+      json_(settings_.get(setting::kJson)),
       output_(output),
       parts_(std::make_unique<Parts>()) {
-  const auto level = settings_.choice("log-level", {"debug", "info", "warn", "error", "off"});
-  const auto format = settings_.choice("log-format", {"text", "json"});
-  configure_log(level ? static_cast<LogLevel>(*level) : LogLevel::info,
-                format ? static_cast<LogFormat>(*format) : LogFormat::text);
+  configure_log(settings_.get(setting::kLogLevel), settings_.get(setting::kLogFormat));
 }
 
 Context::~Context() = default;
 
 bool Context::is_remote() const {
-  const SettingSource server = settings_.source("server");
-  if (server != SettingSource::none && server == settings_.source("db")) {
+  const SettingSource server = settings_.source(setting::kServer);
+  if (server != SettingSource::none && server == settings_.source(setting::kDb)) {
     fail(ErrorCode::invalid, "both {} and {} are set; choose a server or a database",
-         settings_.origin("server"), settings_.origin("db"));
+         settings_.origin(setting::kServer), settings_.origin(setting::kDb));
   }
-  return server > settings_.source("db");
+  return server > settings_.source(setting::kDb);
 }
 
 Operations& Context::operations() {
   if (parts_->operations) return *parts_->operations;
   if (is_remote()) {
     parts_->client.emplace(
-        BaseUrl(settings_.text("server").value_or(""), settings_.origin("server")),
-        std::string(trim(settings_.text("token").value_or(""))),
-        settings_.path("ca-file").value_or(""), system_clock());
+        BaseUrl(settings_.get(setting::kServer).value_or(""), settings_.origin(setting::kServer)),
+        std::string(trim(settings_.get(setting::kToken).value_or(""))),
+        settings_.get(setting::kCaFile).value_or(""), system_clock());
     parts_->operations = std::make_unique<RemoteOperations>(*parts_->client);
   } else {
     parts_->operations =
@@ -58,7 +56,7 @@ Operations& Context::operations() {
 Storage& Context::storage(Workload workload) {
   if (is_remote()) {
     fail(ErrorCode::invalid, "this command works on a database, but {} names a server; use --db",
-         settings_.origin("server"));
+         settings_.origin(setting::kServer));
   }
   if (!parts_->storage) parts_->storage.emplace(settings_, workload);
   return *parts_->storage;
@@ -71,15 +69,13 @@ Service& Context::service(Workload workload) {
 }
 
 ServiceSettings Context::service_settings() const {
-  ServiceSettings result{.targets = TargetRules(settings_.list("allow-scheme"))};
-  if (const auto text = settings_.text("base-url"))
-    result.base_url.emplace(*text, settings_.origin("base-url"));
-  result.ids.datacenter =
-      static_cast<int>(settings_.integer("datacenter", 0, kDatacenters - 1).value_or(0));
-  if (const auto machine = settings_.integer("machine", 0, kMachines - 1)) {
+  ServiceSettings result{.targets = TargetRules(settings_.get(setting::kAllowScheme))};
+  if (const auto text = settings_.get(setting::kBaseUrl))
+    result.base_url.emplace(*text, settings_.origin(setting::kBaseUrl));
+  result.ids.datacenter = static_cast<int>(settings_.get(setting::kDatacenter));
+  if (const auto machine = settings_.get(setting::kMachine))
     result.ids.machine = static_cast<int>(*machine);
-  }
-  if (const auto epoch = settings_.text("epoch")) result.ids.epoch = parse_epoch(*epoch);
+  if (const auto epoch = settings_.get(setting::kEpoch)) result.ids.epoch = parse_epoch(*epoch);
   return result;
 }
 

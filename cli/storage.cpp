@@ -1,6 +1,7 @@
 #include "cli/storage.h"
 
 #include "cli/settings/environment.h"
+#include "cli/settings/general_settings.h"
 #include "shorty/base/text/text.h"
 #include "shorty/store/postgres/postgres.h"
 #include "shorty/store/sql/sql_store.h"
@@ -10,7 +11,7 @@ namespace shorty::cli {
 namespace {
 
 std::string database_path(const Settings& settings) {
-  if (const auto path = settings.path("db")) return *path;
+  if (const auto db = settings.get(setting::kDb)) return db->as_path;
   const auto folder = xdg_folder("XDG_DATA_HOME", ".local/share");
   if (!folder)
     fail(ErrorCode::invalid, "there is no home folder for the database; name one with --db");
@@ -38,17 +39,19 @@ void require_postgres_url(std::string_view text, std::string_view origin) {
 
 Storage::Storage(const Settings& settings, Workload workload) {
   const bool serves = workload == Workload::server;
-  const std::string text = settings.text("db").value_or("");
+  const auto db = settings.get(setting::kDb);
+  const std::string text = db ? db->as_written : "";
   if (is_postgres_url(text)) {
     using Use = PostgresSettings::Use;
     postgres_ = open_postgres(
-        {text, settings.origin("db"), serves ? Use::server : Use::command, {}}, system_clock());
+        {text, settings.origin(setting::kDb), serves ? Use::server : Use::command, {}},
+        system_clock());
     store_ = std::make_unique<SqlStore>(*postgres_);
     return;
   }
   if (names_a_server(text)) {
     fail(ErrorCode::invalid, "{} must be a SQLite file or a URL like postgresql://USER@HOST/NAME",
-         settings.origin("db"));
+         settings.origin(setting::kDb));
   }
   const SqliteTuning tuning{.small_cache = serves, .short_log = workload != Workload::command};
   sqlite_ = std::make_unique<SqliteDatabase>(database_path(settings), system_clock(), tuning);

@@ -1,5 +1,6 @@
 #include "cli/commands/commands.h"
 #include "cli/context.h"
+#include "cli/settings/general_settings.h"
 #include "shorty/base/json/json_writer.h"
 #include "shorty/base/text/escape.h"
 #include "shorty/store/postgres/postgres.h"
@@ -16,7 +17,7 @@ int run(Context& context) {
   SqliteDatabase* source = context.storage().sqlite();
   if (source == nullptr) {
     fail(ErrorCode::invalid, "copy reads a SQLite file, but {} names PostgreSQL; use --db FILE",
-         context.settings().origin("db"));
+         context.settings().origin(setting::kDb));
   }
   if (!inspect_database_file(source->path()).has_content) throw no_database(source->path());
   const auto destination = open_postgres({.url = *url, .origin = "--to"}, system_clock());

@@ -3,6 +3,7 @@
 #include "cli/commands/commands.h"
 #include "cli/io/id_drawing.h"
 #include "cli/io/inputs.h"
+#include "cli/settings/general_settings.h"
 #include "shorty/base/time/times.h"
 #include "shorty/ids/schemes/snowflake.h"
 #include "shorty/service/ids/id_json.h"
@@ -13,7 +14,7 @@ namespace {
 DecodeOptions read_options(const Context& context) {
   const Arguments& arguments = context.arguments();
   DecodeOptions options{.layout = arguments.text("layout"), .shard_by = arguments.text("shard-by")};
-  if (const auto epoch = context.settings().text("epoch")) {
+  if (const auto epoch = context.settings().get(setting::kEpoch)) {
     (arguments.has("epoch") ? options.epoch : options.own_epoch) = parse_epoch(*epoch);
   }
   return options;

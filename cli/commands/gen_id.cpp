@@ -1,5 +1,6 @@
 #include "cli/commands/commands.h"
 #include "cli/context.h"
+#include "cli/settings/general_settings.h"
 #include "shorty/base/time/times.h"
 #include "shorty/ids/decoding/layout.h"
 #include "shorty/ids/schemes/snowflake.h"
@@ -15,13 +16,15 @@ IdRequest read_request(const Context& context) {
   request.count = arguments.integer("count", 1).value_or(1);
   // As a standing setting, one of these is no reason to refuse another scheme; as a flag it is.
   const Settings& settings = context.settings();
-  const auto applies = [&](std::string_view name) {
-    return arguments.has(name) || (request.scheme == Scheme::snowflake && settings.text(name));
+  const auto applies = [&](const Declaration& which) {
+    const SettingSource source = settings.source(which);
+    return source == SettingSource::flag ||
+           (source != SettingSource::none && request.scheme == Scheme::snowflake);
   };
-  if (applies("datacenter"))
-    request.datacenter = settings.integer("datacenter", 0, kDatacenters - 1);
-  if (applies("machine")) request.machine = settings.integer("machine", 0, kMachines - 1);
-  if (applies("epoch")) request.epoch = parse_epoch(settings.text("epoch").value_or(""));
+  if (applies(setting::kDatacenter)) request.datacenter = settings.get(setting::kDatacenter);
+  if (applies(setting::kMachine)) request.machine = settings.get(setting::kMachine);
+  if (applies(setting::kEpoch))
+    request.epoch = parse_epoch(settings.get(setting::kEpoch).value_or(""));
   request.name = arguments.text("name");
   request.skip_to = arguments.integer("skip-to");
   request.step = arguments.integer("step", 1);
@@ -66,7 +69,7 @@ std::string lowest_id(const Context& context, std::string_view instant) {
   const Layout& layout = read_floor_layout(arguments);
   // A standing epoch is that of the IDs issued here, not of another layout.
   const bool has_epoch = arguments.has("epoch") || &layout == &all_layouts().front();
-  const auto epoch = has_epoch ? context.settings().text("epoch") : std::nullopt;
+  const auto epoch = has_epoch ? context.settings().get(setting::kEpoch) : std::nullopt;
   return format_id(floor_id(layout, read_instant(instant),
                             epoch ? std::optional(parse_epoch(*epoch)) : std::nullopt));
 }
@@ -104,7 +107,7 @@ std::vector<Option> options() {
       {"floor", "TIME", "Issue nothing; print the lowest ID of that instant (-7d is a week ago)"},
       {"layout", "LAYOUT", "With --floor: a layout of decode-id (twitter)"},
   };
-  const std::vector<Option>& snowflake = setting_options(SettingScope::generator);
+  const std::vector<Option> snowflake = setting_options(SettingScope::generator);
   options.insert(options.begin() + 2, snowflake.begin(), snowflake.end());
   return options;
 }

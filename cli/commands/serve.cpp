@@ -6,9 +6,8 @@
 #include "cli/cluster_parts.h"
 #include "cli/commands/commands.h"
 #include "cli/context.h"
+#include "cli/settings/server_settings.h"
 #include "shorty/base/log.h"
-#include "shorty/base/text/escape.h"
-#include "shorty/base/text/text.h"
 #include "shorty/http/routing/gateway.h"
 #include "shorty/http/transport/server.h"
 #include "shorty/http/transport/tls.h"
@@ -23,34 +22,20 @@ namespace {
 constexpr std::int64_t kPatienceMs = 10 * kSecondMs;
 constexpr std::int64_t kStoppingPatienceMs = 500;
 
-// Time for a load balancer that checks every second to fail a node twice.
-constexpr std::int64_t kClusterDrainMs = 3 * kSecondMs;
-
-std::optional<std::int64_t> duration_ms(const Settings& settings, std::string_view name) {
-  const auto text = settings.text(name);
-  if (!text) return std::nullopt;
-  if (const auto duration = parse_duration(is_digits(*text) ? *text + 's' : *text)) return duration;
-  fail(ErrorCode::invalid, "{} must be a duration such as 90s or 5m, not {}", settings.origin(name),
-       quote(*text));
-}
-
 GatewaySettings gateway_settings(const Settings& settings) {
   GatewaySettings result;
-  result.gate.mode =
-      static_cast<AuthMode>(settings.choice("auth", {"auto", "token", "local"}).value_or(0));
-  result.gate.calls_per_minute =
-      settings.integer("rate-limit", 0, 1'000'000'000).value_or(result.gate.calls_per_minute);
-  for (const std::string& cidr : settings.list("trusted-proxy"))
+  result.gate.mode = settings.get(setting::kAuth);
+  result.gate.calls_per_minute = settings.get(setting::kRateLimit);
+  for (const std::string& cidr : settings.get(setting::kTrustedProxy))
     result.gate.trusted_proxies.emplace_back(cidr);
-  result.cdn_ttl_ms = duration_ms(settings, "cdn-ttl").value_or(0);
-  result.role =
-      static_cast<NodeRole>(settings.choice("role", {"all", "redirect", "create"}).value_or(0));
+  result.cdn_ttl_ms = settings.get(setting::kCdnTtl);
+  result.role = settings.get(setting::kRole);
   return result;
 }
 
 std::unique_ptr<TlsIdentity> tls_identity(const Settings& settings) {
-  const auto certificate = settings.path("tls-cert");
-  const auto key = settings.path("tls-key");
+  const auto certificate = settings.get(setting::kTlsCert);
+  const auto key = settings.get(setting::kTlsKey);
   if (!certificate && !key) return nullptr;
   if (!certificate || !key) fail(ErrorCode::invalid, "give both --tls-cert and --tls-key");
   return std::make_unique<TlsIdentity>(*certificate, *key);
@@ -81,27 +66,26 @@ void exit_within_two_seconds() {
 
 int run(Context& context) {
   const Settings& settings = context.settings();
-  if (context.arguments().has("server"))
+  if (settings.source(setting::kServer) == SettingSource::flag)
     fail(ErrorCode::invalid, "serve works on a database, not --server");
   ServiceSettings service_settings = context.service_settings();
-  service_settings.ids.range_size = settings.integer("range-size", 1, 1'000'000'000).value_or(1000);
+  service_settings.ids.range_size = settings.get(setting::kRangeSize);
   service_settings.cache_bytes =
-      static_cast<std::size_t>(settings.integer("cache-mb", 0, 1'000'000).value_or(32)) * 1024 *
-      1024;
-  const auto threads = static_cast<int>(settings.integer("threads", 1, 256).value_or(0));
+      static_cast<std::size_t>(settings.get(setting::kCacheMb)) * 1024 * 1024;
+  const auto threads = static_cast<int>(settings.get(setting::kThreads).value_or(0));
   GatewaySettings gateway_options = gateway_settings(settings);
   const std::unique_ptr<TlsIdentity> tls = tls_identity(settings);
-  const std::optional<std::int64_t> drain_ms = duration_ms(settings, "drain");
+  const std::optional<std::int64_t> drain_ms = settings.get(setting::kDrain);
   const std::string_view scheme = tls ? "https" : "http";
 
-  Server server(settings.text("listen").value_or("127.0.0.1:8080"));
+  Server server(settings.get(setting::kListen));
   gateway_options.gate.listens_on_loopback = server.is_loopback();
   if (!service_settings.base_url) {
     service_settings.base_url.emplace(fmt::format("{}://localhost:{}", scheme, server.port()));
   }
   std::optional<AccessLog> access_log;
-  if (const auto path = settings.path("access-log"))
-    gateway_options.access_log = &access_log.emplace(*path);
+  if (const auto path = settings.get(setting::kAccessLog))
+    gateway_options.access_log = &access_log.emplace(path->as_path);
 
   Storage storage(settings, Workload::server);
   SqliteDatabase* const file = storage.sqlite();
@@ -129,7 +113,7 @@ int run(Context& context) {
   events.on_drain = [&] {
     log(LogLevel::info, "stopping");
     gateway.start_draining();
-    return drain_ms.value_or(file != nullptr ? 0 : kClusterDrainMs);
+    return drain_ms.value_or(file != nullptr ? 0 : setting::kClusterDrainMs);
   };
   events.on_stop = [&] {
     if (file != nullptr) file->set_patience_ms(kStoppingPatienceMs);
@@ -141,7 +125,7 @@ int run(Context& context) {
 
 std::vector<Option> options() {
   std::vector<Option> options = setting_options(SettingScope::server);
-  const std::vector<Option>& generator = setting_options(SettingScope::generator);
+  const std::vector<Option> generator = setting_options(SettingScope::generator);
   options.insert(options.end(), generator.begin(), generator.end());
   return options;
 }

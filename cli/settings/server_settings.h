@@ -1,0 +1,58 @@
+#pragma once
+
+#include "cli/settings/general_settings.h"
+#include "shorty/http/auth/gatekeeper.h"
+#include "shorty/http/routing/node_role.h"
+
+// The settings of `serve`.
+
+namespace shorty::cli::setting {
+
+enum class CounterSource { database, redis };
+
+// clang-format off
+inline const Setting kListen{server, "listen", Text("HOST:PORT"), "127.0.0.1:8080",
+    "Where to listen; port 0 takes a free one"};
+inline const Setting kAuth{server, "auth",
+    Choice<AuthMode>{{"auto", AuthMode::automatic}, {"token", AuthMode::token},
+                     {"local", AuthMode::local}}, AuthMode::automatic,
+    "Whether this machine's own requests need a token"};
+inline const OptionalSetting kThreads{server, "threads", Integer(1, 256),
+    "Event loops (one for each core, up to 8)"};
+inline const OptionalSetting kTlsCert{server, "tls-cert", Path(),
+    "Serve HTTPS with this PEM certificate chain; SIGHUP reloads it"};
+inline const OptionalSetting kTlsKey{server, "tls-key", Path(),
+    "The certificate's PEM key"};
+inline const Setting kRateLimit{server, "rate-limit", Integer(0, 1'000'000'000),
+    GateSettings().calls_per_minute,
+    "API calls a minute for each token; 0 is no limit"};
+inline const ListSetting kTrustedProxy{server, "trusted-proxy", Text("CIDR"),
+    "Believe X-Forwarded-For from these addresses"};
+inline const Setting kCdnTtl{server, "cdn-ttl", Duration(), 0,
+    "Let shared caches keep redirects this long"};
+inline const OptionalSetting kAccessLog{server, "access-log", PathOrOther(),
+    "Append a JSON line for each request; SIGHUP reopens it"};
+inline const Setting kCacheMb{server, "cache-mb", Integer(0, 1'000'000), 32,
+    "Memory for cached links"};
+inline const Setting kRangeSize{server, "range-size", Integer(1, 1'000'000'000), 1000,
+    "Counter values to reserve at a time"};
+inline const Setting kRole{server, "role",
+    Choice<NodeRole>{{"all", NodeRole::all}, {"redirect", NodeRole::redirect},
+                     {"create", NodeRole::create}}, NodeRole::all,
+    "Serve everything, only short links, or all else"};
+/// Time for a load balancer that checks every second to fail a node twice.
+inline constexpr std::int64_t kClusterDrainMs = 3 * kSecondMs;
+inline const OptionalSetting kDrain{server, "drain", Duration(),
+    "Fail /readyz this long before stopping (" + Duration::show(kClusterDrainMs) +
+    " on PostgreSQL, else 0)"};
+inline const ListSetting kReadDb{server, "read-db", Url(),
+    "Look links up on this PostgreSQL replica"};
+inline const OptionalSetting kRedis{server, "redis", Url(),
+    "Share a cache in this Redis: redis:// or redis+sentinel://"};
+inline const Setting kCounter{server, "counter",
+    Choice<CounterSource>{{"db", CounterSource::database}, {"redis", CounterSource::redis}},
+    CounterSource::database,
+    "Where ranges of keys come from"};
+// clang-format on
+
+}  // namespace shorty::cli::setting
