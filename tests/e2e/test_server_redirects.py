@@ -1,12 +1,13 @@
 """Following links: statuses, controls and statistics."""
 
+import re
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
 from datetime import datetime, timezone
 
 import pytest
 
-from harness import BROWSER, query, wait_for
+from harness import BROWSER, query, shifted_clock, wait_for
 
 URL = "https://example.com/secret-page?a=%2F+b&c[]=1#Frag"
 SLACK = {"User-Agent": "Slackbot-LinkExpanding 1.0 (+https://api.slack.com/robots)"}
@@ -50,6 +51,21 @@ def test_a_link_chooses_its_status(shorty, server, status):
     assert server.get("/" + shorty.create(URL, "--status", str(status))).status == status
 
 
+@pytest.mark.parametrize("method", ["PUT", "PATCH", "DELETE"])
+def test_only_307_and_308_pass_other_methods_on(shorty, server, method):
+    for status in [307, 308]:
+        key = shorty.create(URL, "--status", str(status))
+        for path in [f"/{key}", f"/{key}."]:
+            reply = server.request(method, path, "a body")
+            assert (reply.status, reply.location) == (status, URL)
+    once = shorty.create(URL, "--max-visits", "1")
+    assert server.request(method, f"/{once}").status == 405
+    shorty.ok("edit", once, "--status", "307")
+    assert [server.request(method, f"/{once}").status for _ in range(2)] == [307, 410]
+    locked = shorty.create(URL, "--status", "307", "--password-stdin", stdin="x")
+    assert server.request(method, f"/{locked}").status == 403
+
+
 def test_missing_and_gone_are_a_page_or_a_problem(shorty, server):
     shorty.ok("edit", shorty.create(URL, "--alias", "off"), "--disable")
     shorty.create(URL, "--alias", "later", "--starts", "1d")
@@ -61,6 +77,25 @@ def test_missing_and_gone_are_a_page_or_a_problem(shorty, server):
         assert page.headers["Content-Type"].startswith("text/html")
         assert "<script>" not in page.text and not reveals(page) and not reveals(problem)
     assert "start" not in server.get("/later").text
+
+
+def test_a_browser_gets_a_page_for_every_failure_of_a_visit(shorty, server):
+    shorty.create(URL, "--alias", "docs", "--password-stdin", stdin="x")
+    for method, path, body, status in [
+            ("GET", "//docs", None, 404), ("GET", "/-/<b>", None, 404), ("PUT", "/docs", "", 405),
+            ("OPTIONS", "/docs", None, 405), ("POST", "/docs", "a=1&" * 200, 400)]:
+        page = server.request(method, path, body, BROWSER)
+        assert (page.status, page.headers.get_content_type()) == (status, "text/html"), path
+        assert "<b>" not in page.text and "apital" not in page.text
+        assert server.request(method, path, body).json["status"] == status
+    assert server.get("/api/v1/links/nothing", headers=BROWSER).json["code"] == "not_found"
+
+
+def test_the_page_of_an_expired_link_gives_the_date_in_words(shorty):
+    shorty.create(URL, "--alias", "old", "--expires", "2101-03-04T05:06:07Z")
+    server = shorty.serve(env=shifted_clock("+100y"))
+    assert "expired on 4 March 2101 at 05:06 UTC." in server.get("/old", headers=BROWSER).text
+    assert "2101-03-04T05:06:07.000Z" in server.get("/old").json["detail"]
 
 
 def test_another_process_s_changes_reach_the_cache(shorty, server):
@@ -98,6 +133,16 @@ def test_routes_answer_with_and_without_the_base_path(shorty):
     assert shorty.ok("--server", server.url + "/s", "resolve", "s") == URL
 
 
+def test_an_alias_may_equal_the_base_path(shorty):
+    server = shorty.serve("--base-url", "http://localhost:8080/go")
+    for path in ["/", "/-/", "/go", "/go/", "/go/-/"]:
+        assert "/go/-/app.js" in server.get(path).text, path
+    shorty.create(URL, "--alias", "go")
+    assert server.get("/go").location == server.get("/go/go").location == URL
+    for path in ["/", "/-/", "/go/", "/go/-/"]:
+        assert "/go/-/app.js" in server.get(path).text, path
+
+
 def test_forwarding(shorty, server):
     shorty.create("https://example.com/d?own=1#f", "--alias", "both", "--forward-query",
                   "--forward-path")
@@ -130,6 +175,55 @@ def test_only_a_visit_reveals_a_protected_target(shorty, server, options):
     assert preview.status == 200 and not reveals(preview)
     assert shorty.json("show", "kept")["visits"] == 0
     assert server.post("/kept", "password=open+sesame", headers=BROWSER).location == URL
+
+
+def test_a_prefetch_spends_no_visit(shorty, server):
+    once, unlimited = shorty.create(URL, "--max-visits", "1"), shorty.create(URL)
+    for purpose in [{"Sec-Purpose": "prefetch;prerender"}, {"purpose": "prefetch"},
+                    {"X-Moz": "prefetch"}, {"X-Purpose": "preview"}]:
+        for headers in [purpose, {**BROWSER, **purpose}]:
+            reply = server.get(f"/{once}", headers=headers)
+            assert reply.status == 403 and not reveals(reply), headers
+            assert server.get(f"/{unlimited}", headers=headers).location == URL
+    assert server.get(f"/{once}", headers=BROWSER).location == URL
+
+
+def filled_form(server, path, password):
+    page = server.get(path, headers=BROWSER).text
+    hidden = re.findall(r'type="hidden" name="(\w+)" value="(\w+)"', page)
+    return "&".join(f"{name}={value}" for name, value in [*hidden, ("password", password)])
+
+
+@pytest.mark.parametrize("limit", [1, 2])
+def test_a_double_tap_spends_one_visit_even_across_servers(shorty, limit):
+    servers = [shorty.serve(), shorty.serve()]
+    shorty.create(URL, "--alias", "p", "--max-visits", str(limit), "--password-stdin", stdin="x")
+    form, other_form = (filled_form(servers[0], "/p", "x") for _ in range(2))
+
+    def tap(server, body=form):
+        return server.post("/p", body, headers=BROWSER)
+
+    with ThreadPoolExecutor(2) as pool:
+        assert [reply.location for reply in pool.map(tap, servers)] == [URL, URL]
+    assert tap(servers[1]).location == URL
+    assert shorty.json("show", "p")["visits"] == 1
+    assert tap(servers[0], form + "wrong").status == 403
+    assert tap(servers[0], other_form).status == (410 if limit == 1 else 303)
+    assert tap(shorty.serve(env=shifted_clock("+31s"))).status == 410
+    shorty.ok("edit", "p", "--disable")
+    assert tap(servers[0]).status == 410
+
+
+def test_a_crowd_at_a_password_gets_the_target_or_a_page(shorty, server):
+    shorty.create(URL, "--alias", "p", "--password-stdin", stdin="x")
+    with ThreadPoolExecutor(100) as pool:
+        replies = list(pool.map(lambda _: server.post("/p", "password=x", headers=BROWSER),
+                                range(100)))
+    assert any(reply.location == URL for reply in replies)
+    for reply in replies:
+        assert reply.location == URL or (
+            reply.status == 503 and "Please try again" in reply.text
+            and reply.headers["Retry-After"])
 
 
 def test_a_password_is_asked_for_and_stored_hashed(shorty, server):

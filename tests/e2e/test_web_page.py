@@ -23,7 +23,7 @@ def test_assets_have_their_types_and_are_revalidated(server):
         again = server.get(path, headers={"If-None-Match": "W/" + reply.headers["ETag"]})
         assert (again.status, again.body) == (304, b"")
     assert len(tags) == 4
-    for path in ["/-/absent.js", "/-/home.html", "/-/..%2Fpages.cpp", "/-/"]:
+    for path in ["/-/absent.js", "/-/home.html", "/-/..%2Fpages.cpp"]:
         assert server.get(path).status == 404
 
 

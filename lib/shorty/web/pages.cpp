@@ -1,8 +1,11 @@
 #include "shorty/web/pages.h"
 
+#include <fmt/chrono.h>
 #include <fmt/core.h>
 
+#include "shorty/base/crypto.h"
 #include "shorty/base/text/escape.h"
+#include "shorty/base/text/text.h"
 #include "shorty/web/assets.h"
 
 namespace shorty {
@@ -44,7 +47,7 @@ std::string home_page(std::string_view prefix) { return fill("home.html", prefix
 
 std::string not_found_page(std::string_view prefix) {
   return notice(prefix, kSearchIcon, "No such link",
-                paragraph("Check the address for a typing error. Capital letters matter."));
+                paragraph("Check the address for a typing error."));
 }
 
 std::string gone_page(std::string_view prefix, std::string_view cause) {
@@ -52,10 +55,27 @@ std::string gone_page(std::string_view prefix, std::string_view cause) {
                 paragraph(as_sentence(cause)) + paragraph("Ask whoever sent it for a new one."));
 }
 
+std::string expired_page(std::string_view prefix, UnixMs expired_at) {
+  const std::tm time = fmt::gmtime(static_cast<std::time_t>(expired_at / kSecondMs));
+  return gone_page(prefix,
+                   fmt::format("it expired on {} {:%B %Y at %H:%M} UTC", time.tm_mday, time));
+}
+
+std::string failure_page(std::string_view prefix, std::string_view cause) {
+  return notice(prefix, kSignpostIcon, "This page cannot be opened", paragraph(as_sentence(cause)));
+}
+
+std::string try_again_page(std::string_view prefix) {
+  return notice(prefix, kClockIcon, "Please try again",
+                paragraph("The server cannot answer just now. Reload this page in a moment."));
+}
+
 std::string password_page(std::string_view prefix, std::string_view problem) {
-  return notice(prefix, kLockIcon, "This link needs a password",
-                paragraph("Whoever sent you the link can tell you.") +
-                    fmt::format(R"(<form method="post">
+  return notice(
+      prefix, kLockIcon, "This link needs a password",
+      paragraph("Whoever sent you the link can tell you.") +
+          fmt::format(R"(<form method="post">
+<input type="hidden" name="nonce" value="{}">
 <div class="field">
 <label for="password">Password</label>
 <input id="password" name="password" type="password" autocomplete="off" required autofocus
@@ -64,7 +84,7 @@ std::string password_page(std::string_view prefix, std::string_view problem) {
 </div>
 <button class="button primary">Continue</button>
 </form>)",
-                                !problem.empty(), escape_markup(problem)));
+                      to_hex(random_bytes(16)), !problem.empty(), escape_markup(problem)));
 }
 
 std::string withheld_page(std::string_view prefix) {

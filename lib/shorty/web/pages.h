@@ -3,6 +3,8 @@
 #include <string>
 #include <string_view>
 
+#include "shorty/base/time/clock.h"
+
 // `prefix` is the base URL's path, which reaches this server whether or not a proxy strips it.
 // Every other argument is plain text.
 
@@ -16,7 +18,15 @@ std::string not_found_page(std::string_view prefix);
 /// `cause` is an Error's message.
 std::string gone_page(std::string_view prefix, std::string_view cause);
 
-/// `problem` is empty at first.
+std::string expired_page(std::string_view prefix, UnixMs expired_at);
+
+/// For any other refusal. `cause` is an Error's message.
+std::string failure_page(std::string_view prefix, std::string_view cause);
+
+/// For a failure that passes.
+std::string try_again_page(std::string_view prefix);
+
+/// `problem` is empty at first. The form has a new random `nonce` each time.
 std::string password_page(std::string_view prefix, std::string_view problem);
 
 /// For a bot at a link with a visit limit.

@@ -3,6 +3,7 @@
 #include "shorty/base/log.h"
 #include "shorty/base/text/escape.h"
 #include "shorty/base/text/text.h"
+#include "shorty/http/routing/failures.h"
 #include "shorty/http/routing/routes.h"
 #include "shorty/http/transport/reply_head.h"
 
@@ -18,16 +19,12 @@ void set_usual_headers(Response& response, UnixMs now) {
   set_header(response, "X-Content-Type-Options", "nosniff");
 }
 
-void send_no_route(const Request& request, const RouteMatch& match, Response& response) {
-  if (match.other_methods.empty()) {
-    return send_problem(response,
-                        {ErrorCode::not_found, "there is no route " + quote(request.path)});
-  }
-  send_problem(response,
-               {ErrorCode::invalid, fmt::format("this route takes {}, not {}", match.other_methods,
-                                                quote(request.method))},
-               405);
-  set_header(response, "Allow", match.other_methods);
+/// A proxy that strips the base URL's path `/go` sends the link `/go/go` as `/go`. So that bare
+/// path is tried as a link, and is the web page only if there is none.
+std::string_view routed_path(const Site& site, std::string_view path) {
+  const bool may_be_link =
+      path == site.base_url.path() && is_link_path(path) && serves(site.role, NodeRole::redirect);
+  return may_be_link ? path : site.base_url.strip_path(path);
 }
 
 }  // namespace
@@ -43,7 +40,7 @@ Gateway::Gateway(Service& service, VisitBuffer& visits, const GatewaySettings& s
       unknown_metric_(metrics_.add_route("unknown")),
       // Writers mostly wait for a shared commit, so more of them make larger groups.
       workers_{WorkerPool(service.store().is_remote() ? 16 : 4, 2048), WorkerPool(8, 256),
-               WorkerPool(64, 512), WorkerPool(1, 16), WorkerPool(4, 64)} {
+               WorkerPool(64, 512), WorkerPool(1, 64), WorkerPool(4, 64)} {
   for (const Route& route : all_routes())
     route_metrics_.push_back(metrics_.add_route(route.pattern));
 }
@@ -56,9 +53,9 @@ Gateway::~Gateway() {
 std::optional<Lane> Gateway::try_redirect(Job& job) {
   const Request& request = job.exchange.request();
   job.metric = link_metric_;
-  if (request.method != "GET" && request.method != "HEAD") {
+  if (!is_visit_method(request.method)) {
     if (request.method == "POST") job.match.route = &password_route();
-    job.match.other_methods = "GET, HEAD, POST";
+    job.match.other_methods = kLinkMethods;
     return job.match.route != nullptr ? job.match.route->lane : Lane::loop;
   }
   job.match.route = &visit_route();
@@ -82,8 +79,7 @@ std::optional<Lane> Gateway::try_redirect(Job& job) {
 
 bool Gateway::handle(Exchange& exchange) {
   const Request& request = exchange.request();
-  Job job{
-      exchange, site_.base_url.strip_path(request.path), clock_.steady_us(), {}, unknown_metric_};
+  Job job{exchange, routed_path(site_, request.path), clock_.steady_us(), {}, unknown_metric_};
   std::optional<Lane> lane = Lane::loop;
   if (is_link_path(job.path)) {
     lane = try_redirect(job);
@@ -121,7 +117,8 @@ void Gateway::answer(const Job& job, bool overloaded) {
   const auto responder = [&](const std::optional<Parameters>& multipart, Response& response) {
     set_usual_headers(response, clock_.now());
     if (!overloaded) return respond(job, multipart, response);
-    send_problem(response, {ErrorCode::unavailable, "the server is overloaded; try again shortly"});
+    send_failure(job.exchange.request(), site_.base_url,
+                 {ErrorCode::unavailable, "the server is overloaded; try again shortly"}, response);
   };
   record(job,
          run_through_httplib(job.exchange.request(), takes_form, responder, job.exchange.output()));
@@ -131,8 +128,17 @@ void Gateway::respond(const Job& job, const std::optional<Parameters>& multipart
                       Response& response) {
   const Request& request = job.exchange.request();
   const Route* route = job.match.route;
-  if (route == nullptr) return send_no_route(request, job.match, response);
-  if (!serves(site_.role, route->role)) return send_problem(response, wrong_role(site_.role));
+  if (route == nullptr && !job.match.other_methods.empty()) {
+    return send_wrong_method(request, site_.base_url, job.match.other_methods, response);
+  }
+  if (route == nullptr) {
+    return send_failure(request, site_.base_url,
+                        {ErrorCode::not_found, "there is no route " + quote(request.path)},
+                        response);
+  }
+  if (!serves(site_.role, route->role)) {
+    return send_failure(request, site_.base_url, wrong_role(site_.role), response);
+  }
   Call call{site_, request, job.path, job.match.parameter, {}, {}};
   try {
     if (route->access == Access::caller) {
@@ -149,23 +155,25 @@ void Gateway::respond(const Job& job, const std::optional<Parameters>& multipart
     }
     route->handler(call, response);
   } catch (const Error& error) {
-    send_failure(error, !call.caller.user.empty(), response);
+    send_thrown(call, error, response);
   } catch (const std::exception& error) {
-    send_failure({ErrorCode::unavailable, error.what()}, false, response);
+    call.caller = {};
+    send_thrown(call, {ErrorCode::unavailable, error.what()}, response);
   }
 }
 
-void Gateway::send_failure(const Error& error, bool to_known_caller, Response& response) {
+void Gateway::send_thrown(const Call& call, const Error& error, Response& response) {
   clear(response);
   set_usual_headers(response, clock_.now());
-  if (error.code() != ErrorCode::unavailable) return send_problem(response, error);
+  if (error.code() != ErrorCode::unavailable) {
+    return send_failure(call.request, site_.base_url, error, response);
+  }
   // One line a second at most, however many requests meet the fault.
   const std::int64_t second = clock_.steady_ms() / kSecondMs;
   if (last_failure_second_.exchange(second) != second) log(LogLevel::error, error.what());
   // The cause names files on the server.
-  send_problem(response, to_known_caller ? error
-                                         : Error(ErrorCode::unavailable,
-                                                 "the server cannot answer now; its log says why"));
+  const Error vague(ErrorCode::unavailable, "the server cannot answer now; its log says why");
+  send_failure(call.request, site_.base_url, call.caller.user.empty() ? vague : error, response);
 }
 
 void Gateway::record(const Job& job, int status) {

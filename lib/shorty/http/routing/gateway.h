@@ -54,7 +54,7 @@ class Gateway final : public RequestHandler {
   bool work_on(Job job);
   void answer(const Job& job, bool overloaded);
   void respond(const Job& job, const std::optional<Parameters>& multipart, Response& response);
-  void send_failure(const Error& error, bool to_known_caller, Response& response);
+  void send_thrown(const Call& call, const Error& error, Response& response);
   void record(const Job& job, int status);
 
   Clock& clock_;

@@ -17,6 +17,12 @@ Routes yourls_routes();
 const Route& visit_route();
 const Route& password_route();
 
+/// What every link takes, as an Allow header lists it.
+inline constexpr const char* kLinkMethods = "GET, HEAD, POST";
+
+/// GET and HEAD, and the methods that only a 307 or 308 link passes on.
+bool is_visit_method(std::string_view method);
+
 Visit visit_of(const Request& request, std::string_view path);
 
 /// The Cache-Control header of a redirect.

@@ -58,6 +58,7 @@ void qr_png(const Call& call, Response& response) {
 Routes page_routes() {
   return {
       {"GET", "/", Access::open, Lane::loop, home},
+      {"GET", "/-/", Access::open, Lane::loop, home},
       {"GET", "/-/{file}", Access::open, Lane::loop, asset, false, NodeRole::all},
       {"GET", "/favicon.ico", Access::open, Lane::loop, favicon, false, NodeRole::all},
       {"GET", "/api/v1/links/{key}/qr.svg", Access::caller, Lane::read, qr_svg},

@@ -2,6 +2,7 @@
 
 #include "shorty/base/text/text.h"
 #include "shorty/http/auth/gatekeeper.h"
+#include "shorty/http/routing/failures.h"
 #include "shorty/http/routing/routes.h"
 #include "shorty/links/urls/host.h"
 #include "shorty/links/urls/url_parts.h"
@@ -12,13 +13,28 @@ namespace {
 
 using Kind = VisitOutcome::Kind;
 
-bool wants_page(const Call& call) { return contains(call.request.header("Accept"), "text/html"); }
+bool wants_page(const Call& call) { return wants_page(call.request, call.site.base_url); }
 
-void send_refusal(const Call& call, const Error& error, Response& response) {
-  if (!wants_page(call)) return send_problem(response, error);
-  send_page(response, http_status(error.code()),
-            error.code() == ErrorCode::gone ? gone_page(call.site.base_url.path(), error.what())
-                                            : not_found_page(call.site.base_url.path()));
+bool needs_same_method(std::string_view method) {
+  return method == "PUT" || method == "PATCH" || method == "DELETE";
+}
+
+bool announces_prefetch(const Request::Header& header) {
+  for (const std::string_view name : {"Sec-Purpose", "Purpose", "X-Moz", "X-Purpose"}) {
+    if (header.name.size() != name.size() || !equal_ignoring_case(header.name, name)) continue;
+    const std::string purpose = to_lower(header.value);
+    return contains(purpose, "prefetch") || contains(purpose, "prerender") ||
+           contains(purpose, "preview");
+  }
+  return false;
+}
+
+void send_refusal(const Call& call, const VisitOutcome& outcome, Response& response) {
+  if (outcome.expired_at && wants_page(call)) {
+    return send_page(response, 410, expired_page(call.site.base_url.path(), *outcome.expired_at));
+  }
+  send_failure(call.request, call.site.base_url, outcome.error.value_or(no_such_link(call.path)),
+               response);
 }
 
 /// A browser gets the page, and a program gets the problem.
@@ -48,7 +64,9 @@ void send_outcome(const Call& call, const VisitOutcome& outcome, Response& respo
       return send_guarded(call, 200, withheld_page(prefix),
                           "this link has a visit limit, so only a visit shows where it leads",
                           response);
-    default: send_refusal(call, outcome.error.value_or(no_such_link(call.path)), response);
+    case Kind::wrong_method:
+      return send_wrong_method(call.request, call.site.base_url, kLinkMethods, response);
+    default: send_refusal(call, outcome, response);
   }
 }
 
@@ -56,7 +74,7 @@ void preview(const Call& call, Visit visit, Response& response) {
   visit.path.key.pop_back();
   visit.follows = false;
   const VisitOutcome outcome = call.site.redirector.visit(visit);
-  if (outcome.error) return send_refusal(call, *outcome.error, response);
+  if (outcome.error) return send_refusal(call, outcome, response);
   std::string short_url = call.site.base_url.short_url(visit.path.key);
   short_url += visit.path.rest;
   if (!visit.path.query.empty()) short_url += '?' + std::string(visit.path.query);
@@ -68,8 +86,13 @@ void preview(const Call& call, Visit visit, Response& response) {
 void follow(const Call& call, Response& response) {
   const Visit visit = visit_of(call.request, call.path);
   const VisitOutcome outcome = call.site.redirector.visit(visit);
+  const bool missed =
+      outcome.error && outcome.error->code() == ErrorCode::not_found && !visit.needs_same_method;
+  if (missed && call.request.path == call.site.base_url.path() &&
+      serves(call.site.role, NodeRole::create)) {
+    return send_page(response, 200, home_page(call.site.base_url.path()));
+  }
   // An imported key may itself end in a plus.
-  const bool missed = outcome.error && outcome.error->code() == ErrorCode::not_found;
   if (missed && visit.path.key.ends_with('+')) return preview(call, visit, response);
   send_outcome(call, outcome, response);
 }
@@ -93,6 +116,8 @@ void follow_with_password(const Call& call, Response& response) {
     return send_too_many_guesses(call, wait_s, response);
   Visit visit = visit_of(call.request, call.path);
   visit.password = call.form.get("password");
+  // Only shorty's own form is a repeat: an API behind a 307 may have a field of that name too.
+  if (visit.password) visit.nonce = call.form.get("nonce").value_or("");
   VisitOutcome outcome = call.site.redirector.visit(visit);
   if (outcome.kind != Kind::wrong_password) guesses.give_back(client);
   // With 307 or 308, a browser would send the password on to the target.
@@ -116,9 +141,18 @@ const Route& password_route() {
   return route;
 }
 
+bool is_visit_method(std::string_view method) {
+  return method == "GET" || method == "HEAD" || needs_same_method(method);
+}
+
 Visit visit_of(const Request& request, std::string_view path) {
-  return {split_short_path(path, request.query), request.header("User-Agent"),
-          request.header("Referer"), request.method != "HEAD", std::nullopt};
+  return {.path = split_short_path(path, request.query),
+          .user_agent = request.header("User-Agent"),
+          .referer = request.header("Referer"),
+          .follows = request.method != "HEAD",
+          .is_prefetch =
+              std::any_of(request.headers.begin(), request.headers.end(), announces_prefetch),
+          .needs_same_method = needs_same_method(request.method)};
 }
 
 std::string cache_control(const VisitOutcome& outcome, std::int64_t cdn_ttl_ms, UnixMs now) {

@@ -1,13 +1,19 @@
 #include "shorty/service/redirect/redirector.h"
 
+#include <cstdlib>
+
 #include "shorty/base/crypto.h"
 #include "shorty/base/text/escape.h"
+#include "shorty/base/text/text.h"
 #include "shorty/links/urls/forwarding.h"
 
 namespace shorty {
 namespace {
 
 using Kind = VisitOutcome::Kind;
+
+// For this long, a form that is sent again gets the redirect that it has already paid for.
+constexpr std::int64_t kRepeatWindowMs = 30 * kSecondMs;
 
 VisitOutcome outcome(Kind kind) {
   VisitOutcome result;
@@ -21,9 +27,30 @@ VisitOutcome refusal(Error error) {
   return result;
 }
 
+VisitOutcome refusal(const Link& link, LinkState state) {
+  VisitOutcome result = refusal(link_not_live(link, state));
+  if (state == LinkState::expired) result.expired_at = link.expires_at;
+  return result;
+}
+
 VisitOutcome redirect(const Destination& link, std::string location) {
   return {Kind::redirect, std::move(location), link.redirect_status,
           link.is_protected() ? 0 : link.expires_at.value_or(INT64_MAX), std::nullopt};
+}
+
+bool takes_method(const Destination& link, const Visit& visit) {
+  return !visit.needs_same_method || link.redirect_status == 307 || link.redirect_status == 308;
+}
+
+/// The prefix keeps it apart from the idempotency keys of creates, which are bare hashes.
+std::string form_key(const Link& link, const Visit& visit) {
+  return fmt::format("visit:{}:{}", link.id, to_hex(sha256(visit.nonce)));
+}
+
+bool was_just_sent(ServiceTable& table, const std::string& key, UnixMs now) {
+  const auto earlier = table.request(key);
+  // In both directions, since the clocks of two nodes differ.
+  return earlier && std::abs(now - earlier->made_at) <= kRepeatWindowMs;
 }
 
 }  // namespace
@@ -59,7 +86,8 @@ VisitOutcome Redirector::try_fetching(const Visit& visit) {
 
 VisitOutcome Redirector::try_usual(const Visit& visit, const LinkCache::Value& link, UnixMs now) {
   if (link && link->max_visits) return outcome(Kind::needs_commit);
-  if (!link || link->has_password || state_of(*link, 0, now) != LinkState::live) {
+  if (!link || link->has_password || !takes_method(*link, visit) ||
+      state_of(*link, 0, now) != LinkState::live) {
     return outcome(Kind::needs_lookup);
   }
   auto location = forwarded_target(*link, visit.path.rest, visit.path.query);
@@ -80,7 +108,15 @@ VisitOutcome Redirector::visit(const Visit& visit) {
   if (!link || !location || state == LinkState::not_started) {
     return refusal(no_such_link(visit.path.key + std::string(visit.path.rest)));
   }
-  if (state != LinkState::live) return refusal(link_not_live(*link, state));
+  if (state != LinkState::live &&
+      !(state == LinkState::used_up && repeats_last_visit(*link, visit))) {
+    return refusal(*link, state);
+  }
+  if (!takes_method(*link, visit)) return outcome(Kind::wrong_method);
+  // No browser reuses a 403, so the person's own click still comes here.
+  if (link->max_visits && visit.is_prefetch && visit.follows) {
+    return refusal({ErrorCode::denied, "this link has a visit limit, so it cannot be prefetched"});
+  }
 
   const Visitor visitor = classify_visitor(visit.user_agent);
   const bool is_person = visit.follows && !visitor.is_bot;
@@ -96,18 +132,33 @@ VisitOutcome Redirector::visit(const Visit& visit) {
   return redirect(*link, std::move(*location));
 }
 
+bool Redirector::repeats_last_visit(const Link& link, const Visit& visit) {
+  if (visit.nonce.empty()) return false;
+  bool repeats = false;
+  service_.store().read_briefly([&](Tables& tables) {
+    repeats = was_just_sent(tables.service, form_key(link, visit), service_.clock().now());
+  });
+  return repeats;
+}
+
 VisitOutcome Redirector::spend_visit(const Link& link, const Visit& visit, const Visitor& visitor) {
   VisitOutcome result = refusal(no_such_link(visit.path.key));
+  const std::string form = visit.nonce.empty() ? "" : form_key(link, visit);
   service_.store().write_in(WriteScope::visits, [&](Tables& tables) {
+    if (!form.empty()) tables.service.hold_request(form);
     const UnixMs now = service_.clock().now();
     const std::optional<Link> latest = tables.links.by_id(link.id);
     if (!latest) return;
     auto location = forwarded_target(*latest, visit.path.rest, visit.path.query);
-    if (const LinkState state = state_of(*latest, latest->visits, now); state != LinkState::live) {
-      result = refusal(link_not_live(*latest, state));
+    const LinkState state = state_of(*latest, latest->visits, now);
+    const bool is_repeat = !form.empty() && was_just_sent(tables.service, form, now);
+    if (state != LinkState::live && !(state == LinkState::used_up && is_repeat)) {
+      result = refusal(*latest, state);
     } else if (latest->has_password && latest->password_hash != link.password_hash) {
       result = outcome(Kind::password_needed);
     } else if (location) {
+      result = redirect(*latest, std::move(*location));
+      if (is_repeat) return;
       const VisitCount count{link.id,
                              now / kDayMs,
                              referrer_host(visit.referer),
@@ -115,7 +166,10 @@ VisitOutcome Redirector::spend_visit(const Link& link, const Visit& visit, const
                              std::string(visitor.system),
                              1};
       store_visits(tables.visits, {&count, 1});
-      result = redirect(*latest, std::move(*location));
+      if (form.empty()) return;
+      // The same table keeps the idempotency keys of creates, which last a day.
+      tables.service.forget_requests_before(now - kDayMs);
+      tables.service.put_request(form, {"", link.id, now});
     }
   });
   return result;

@@ -17,6 +17,12 @@ struct Visit {
   /// False for a HEAD request or a preview, which counts nothing and reveals no protected target.
   bool follows = true;
   std::optional<std::string> password;
+  /// The random value of the page whose form was sent, or empty. A double tap sends it twice.
+  std::string nonce;
+  /// A browser is loading the link in case the person opens it.
+  bool is_prefetch = false;
+  /// A PUT, PATCH or DELETE, which only a 307 or 308 passes on.
+  bool needs_same_method = false;
 };
 
 struct VisitOutcome {
@@ -28,6 +34,8 @@ struct VisitOutcome {
     wrong_password,
     /// The link has a visit limit, and the asker is not a visitor.
     withheld,
+    /// The link's status would turn the request into a GET.
+    wrong_method,
     /// From try_quickly only: the link is not at hand, so ask try_fetching.
     needs_fetch,
     /// From those two only: ask visit, which will read the store, or also write it.
@@ -41,6 +49,8 @@ struct VisitOutcome {
   /// The instant until which a shared cache may keep the redirect; 0 for never.
   UnixMs cacheable_until = 0;
   std::optional<Error> error;
+  /// Set if the link is refused for having expired.
+  std::optional<UnixMs> expired_at;
 };
 
 /// Decides where visitors go, and counts them. It throws only if the store fails. Thread-safe.
@@ -62,6 +72,7 @@ class Redirector {
 
  private:
   VisitOutcome try_usual(const Visit& visit, const LinkCache::Value& link, UnixMs now);
+  bool repeats_last_visit(const Link& link, const Visit& visit);
   VisitOutcome spend_visit(const Link& link, const Visit& visit, const Visitor& visitor);
 
   Service& service_;
