@@ -1,6 +1,7 @@
 #include <utility>
 
 #include "cli/commands/commands.h"
+#include "cli/io/epoch_option.h"
 #include "cli/io/id_drawing.h"
 #include "cli/io/inputs.h"
 #include "cli/settings/general_settings.h"
@@ -15,7 +16,7 @@ DecodeOptions read_options(const Context& context) {
   const Arguments& arguments = context.arguments();
   DecodeOptions options{.layout = arguments.text("layout"), .shard_by = arguments.text("shard-by")};
   if (const auto epoch = context.settings().get(setting::kEpoch)) {
-    (arguments.has("epoch") ? options.epoch : options.own_epoch) = parse_epoch(*epoch);
+    (arguments.has("epoch") ? options.epoch : options.own_epoch) = read_epoch(*epoch);
   }
   return options;
 }

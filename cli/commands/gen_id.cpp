@@ -1,5 +1,6 @@
 #include "cli/commands/commands.h"
 #include "cli/context.h"
+#include "cli/io/epoch_option.h"
 #include "cli/settings/general_settings.h"
 #include "shorty/base/time/times.h"
 #include "shorty/ids/decoding/layout.h"
@@ -24,7 +25,7 @@ IdRequest read_request(const Context& context) {
   if (applies(setting::kDatacenter)) request.datacenter = settings.get(setting::kDatacenter);
   if (applies(setting::kMachine)) request.machine = settings.get(setting::kMachine);
   if (applies(setting::kEpoch))
-    request.epoch = parse_epoch(settings.get(setting::kEpoch).value_or(""));
+    request.epoch = read_epoch(settings.get(setting::kEpoch).value_or(""));
   request.name = arguments.text("name");
   request.skip_to = arguments.integer("skip-to");
   request.step = arguments.integer("step", 1);
@@ -71,7 +72,7 @@ std::string lowest_id(const Context& context, std::string_view instant) {
   const bool has_epoch = arguments.has("epoch") || &layout == &all_layouts().front();
   const auto epoch = has_epoch ? context.settings().get(setting::kEpoch) : std::nullopt;
   return format_id(floor_id(layout, read_instant(instant),
-                            epoch ? std::optional(parse_epoch(*epoch)) : std::nullopt));
+                            epoch ? std::optional(read_epoch(*epoch)) : std::nullopt));
 }
 
 int run(Context& context) {

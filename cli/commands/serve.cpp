@@ -11,6 +11,7 @@
 #include "shorty/http/routing/gateway.h"
 #include "shorty/http/transport/server.h"
 #include "shorty/http/transport/tls.h"
+#include "shorty/ids/schemes/snowflake.h"
 #include "shorty/service/background_jobs.h"
 #include "shorty/store/sqlite/database_file.h"
 #include "shorty/store/sqlite/sqlite_database.h"
@@ -69,6 +70,8 @@ int run(Context& context) {
   if (settings.source(setting::kServer) == SettingSource::flag)
     fail(ErrorCode::invalid, "serve works on a database, not --server");
   ServiceSettings service_settings = context.service_settings();
+  if (const auto warning = epoch_warning(service_settings.ids.epoch.value_or(kDefaultEpoch)))
+    log(LogLevel::warn, *warning);
   service_settings.ids.range_size = settings.get(setting::kRangeSize);
   service_settings.cache_bytes =
       static_cast<std::size_t>(settings.get(setting::kCacheMb)) * 1024 * 1024;

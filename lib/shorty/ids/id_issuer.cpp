@@ -119,20 +119,26 @@ class IdIssuer::Generators {
     }
   }
 
+  /// Null for a counter that is new.
+  std::shared_ptr<CounterSpec> stored_spec(const std::string& name) {
+    if (auto spec = stored_specs_.find(name)) return spec;
+    std::optional<Counter> known;
+    store_.update_ids([&](IdTable& table) { known = table.counter(name); });
+    return known ? stored_specs_.get(name, CounterSpec{name, known->step, known->offset}) : nullptr;
+  }
+
  private:
   CounterSpec counter_spec(const IdRequest& request) {
     const std::string name = counter_name(request);
     if (request.scheme == Scheme::ticket) return {.name = name, .step = 1, .offset = 1};
     if (request.step) return {.name = name, .step = *request.step, .offset = *request.offset};
-    if (const auto spec = stored_specs_.find(name)) return *spec;
-    std::optional<Counter> known;
-    store_.update_ids([&](IdTable& table) { known = table.counter(name); });
+    const auto known = stored_spec(name);
     if (!known) {
       fail(ErrorCode::invalid,
            "the counter {} is new, so give a step (how many databases) and an offset (which one)",
            quote(name));
     }
-    return *stored_specs_.get(name, CounterSpec{name, known->step, known->offset});
+    return *known;
   }
 
   void issue_from_counter(const IdRequest& request, const IdSink& sink) {
@@ -163,6 +169,10 @@ IdIssuer::~IdIssuer() = default;
 void IdIssuer::issue(const IdRequest& request, const IdSink& sink) {
   check_id_request(request);
   generators_->issue(request, sink);
+}
+
+bool IdIssuer::has_counter(const IdRequest& request) {
+  return generators_->stored_spec(counter_name(request)) != nullptr;
 }
 
 std::vector<std::int64_t> IdIssuer::link_ids(std::size_t count) {

@@ -33,6 +33,9 @@ class IdIssuer {
   /// fails or a counter is exhausted.
   void issue(const IdRequest& request, const IdSink& sink);
 
+  /// Whether the counter that `request` names has been used.
+  [[nodiscard]] bool has_counter(const IdRequest& request);
+
   /// Rising Snowflake IDs on the default epoch, whatever the settings say.
   [[nodiscard]] std::vector<std::int64_t> link_ids(std::size_t count);
 

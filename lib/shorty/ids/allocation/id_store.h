@@ -27,6 +27,14 @@ struct Counter {
   std::int64_t offset = 0;
 };
 
+/// What a counter that follows the clock remembers; see counter_floor.h. Both are measured as the
+/// database's age is.
+struct CounterFloor {
+  std::int64_t highest_ms = 0;
+  /// What has been added to the age to make up for clocks that were ahead.
+  std::int64_t lift_ms = 0;
+};
+
 /// The milliseconds from `start` up to `end`, in which one slot may have issued IDs.
 struct Span {
   UnixMs start = 0;
@@ -59,6 +67,11 @@ class IdTable {
 
   virtual std::optional<Counter> counter(std::string_view name) = 0;
   virtual void put_counter(std::string_view name, const Counter& counter) = 0;
+  virtual std::optional<CounterFloor> counter_floor(std::string_view name) = 0;
+  virtual void put_counter_floor(std::string_view name, const CounterFloor& floor) = 0;
+
+  /// The IDs from `first` to `last` that links have, rising.
+  virtual std::vector<std::int64_t> link_ids_between(std::int64_t first, std::int64_t last) = 0;
 
   /// Earliest first. A slot's spans are told apart by their start.
   virtual std::vector<Span> spans(int slot) = 0;

@@ -5,11 +5,10 @@
 
 #include "shorty/base/error.h"
 #include "shorty/base/text/escape.h"
+#include "shorty/ids/allocation/counter_floor.h"
 
 namespace shorty {
 namespace {
-
-constexpr std::int64_t kFloorPerMs = 10;
 
 // A lost block is a gap, and puts the counter ahead of its floor, which covers this many in 10 s.
 constexpr std::int64_t kBlockSize = 100'000;
@@ -48,8 +47,8 @@ Counter RangeAllocator::load(IdTable& table) const {
          quote(spec_.name), counter.step, counter.offset, spec_.step, spec_.offset);
   }
   if (spec_.follows_clock) {
-    const std::int64_t age_ms = table.now(clock_) - table.state().counter_origin;
-    counter.taken = std::max(counter.taken, age_ms * kFloorPerMs);
+    counter.taken = std::max(counter.taken, advance_floor(table, spec_.name, counter.taken,
+                                                          capacity(), table.now(clock_)));
   }
   return counter;
 }

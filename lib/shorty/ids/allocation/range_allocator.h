@@ -19,8 +19,7 @@ struct CounterSpec {
   std::int64_t step = 1;
   std::int64_t offset = 0;
   std::int64_t last_value = INT64_MAX;
-  /// Keeps the counter at or above 10 for each millisecond of the database's age, so that a
-  /// restored backup does not give out its values again.
+  /// Keeps the counter at or above a floor; see counter_floor.h.
   bool follows_clock = false;
 };
 

@@ -147,8 +147,6 @@ std::int64_t accept_clock(IdTable& table, UnixMs now) {
   const std::int64_t ahead_ms = state.latest_clock - now;
   if (ahead_ms <= 0) return 0;
   state.latest_clock = now;
-  // The counters' floor rose with the wrong clock, and must go on rising from there.
-  state.counter_origin -= ahead_ms;
   table.put_state(state);
   return ahead_ms;
 }

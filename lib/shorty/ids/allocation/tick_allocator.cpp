@@ -19,11 +19,12 @@ constexpr std::int64_t kLongestLagMs = 100;
 }  // namespace
 
 TickAllocator::TickAllocator(IdStore& store, Clock& clock, int first_slot, int slot_count,
-                             int sequences_per_ms)
+                             int sequences_per_ms, GrantObserver on_grant)
     : store_(store),
       clock_(clock),
       claim_{first_slot, slot_count, static_cast<std::int64_t>(random_number() >> 1U)},
-      sequences_per_ms_(sequences_per_ms) {}
+      sequences_per_ms_(sequences_per_ms),
+      on_grant_(std::move(on_grant)) {}
 
 TickAllocator::~TickAllocator() {
   if (!leased_) return;
@@ -75,6 +76,7 @@ void TickAllocator::reserve(std::int64_t count) {
     if (shared) adopt_time(*shared);
     const UnixMs now = shared.value_or(clock_.now());
     grant = take_span(table, claim_, std::max(cursor_, now - kLongestLagMs), length_ms, now);
+    if (on_grant_) on_grant_(table, grant);
   });
   grant_ = grant;
   leased_ = true;

@@ -20,8 +20,11 @@ struct Ticks {
 class TickAllocator {
  public:
   using Sink = std::function<void(const Ticks&)>;
+  /// Runs under this object's lock, in the transaction that takes each span.
+  using GrantObserver = std::function<void(IdTable&, const Grant&)>;
 
-  TickAllocator(IdStore& store, Clock& clock, int first_slot, int slot_count, int sequences_per_ms);
+  TickAllocator(IdStore& store, Clock& clock, int first_slot, int slot_count, int sequences_per_ms,
+                GrantObserver on_grant = {});
 
   /// Returns the lease and the unused time, and outlasts the last millisecond used, so that a
   /// later process's IDs are larger.
@@ -46,6 +49,7 @@ class TickAllocator {
   Clock& clock_;
   const SlotClaim claim_;
   const int sequences_per_ms_;
+  const GrantObserver on_grant_;
   Turnstile turnstile_;
   Grant grant_;
   std::atomic<bool> leased_{false};

@@ -2,7 +2,9 @@
 
 #include <functional>
 #include <optional>
+#include <string>
 #include <string_view>
+#include <vector>
 
 #include "shorty/ids/allocation/tick_allocator.h"
 
@@ -17,8 +19,12 @@ inline constexpr int kMachines = 32;
 /// Unix milliseconds or a UTC date. Throws Error(invalid).
 UnixMs parse_epoch(std::string_view text);
 
+/// What to say about an epoch that was probably meant as Unix seconds.
+std::optional<std::string> epoch_warning(UnixMs epoch);
+
 /// Issues 64-bit IDs: a zero, then 41 bits of milliseconds, 5 of datacenter, 5 of machine and 12
-/// of sequence. They rise, and never repeat on one store and epoch. Thread-safe.
+/// of sequence. They rise, and never repeat on one store and epoch. On the default epoch they
+/// also leave out the IDs that imported links brought with them. Thread-safe.
 class SnowflakeGenerator {
  public:
   /// Without a `machine`, one is leased from the store.
@@ -30,7 +36,11 @@ class SnowflakeGenerator {
   void keep_lease() { ticks_.keep_lease(); }
 
  private:
+  void find_link_ids(IdTable& table, const Grant& grant);
+
   const Clock& clock_;
+  /// Those that lie in the span in hand, rising. Guarded by the lock of `ticks_`.
+  std::vector<std::int64_t> link_ids_;
   TickAllocator ticks_;
 };
 

@@ -3,19 +3,30 @@
 #include "shorty/base/crypto.h"
 #include "shorty/base/error.h"
 #include "shorty/base/text/text.h"
+#include "shorty/ids/allocation/counter_floor.h"
 
 namespace shorty {
+namespace {
+
+/// A floor is kept in a row of `counters` beside its counter's.
+std::string floor_row(std::string_view counter) { return fmt::format("floor:{}", counter); }
+
+}  // namespace
 
 void insert_first_id_state(SqlConnection& sql, UnixMs now) {
   sql.execute("INSERT INTO id_state (secret, counter_origin, latest_clock) VALUES (?1, ?2, 0)",
               {to_hex(random_bytes(16)), now});
 }
 
-void put_counters_ahead(SqlConnection& copy) {
-  // A bulk run takes keys faster than their counter's floor rises. This lead is more keys than a
-  // disk holds.
-  constexpr std::int64_t kFloorLeadMs = 30 * kDayMs;
-  copy.execute("UPDATE id_state SET counter_origin = counter_origin - ?1", {kFloorLeadMs});
+void put_counters_ahead(SqlConnection& copy, const Clock& clock) {
+  // Outside a transaction, each counter would cost a commit.
+  copy.execute("SAVEPOINT counters_ahead", {});
+  SqlIdTable table(copy);
+  put_floors_ahead(table,
+                   copy.all("SELECT name FROM counters WHERE name = 'keys' OR name LIKE 'random:%'",
+                            {}, text_in),
+                   table.now(clock));
+  copy.execute("RELEASE counters_ahead", {});
 }
 
 std::optional<UnixMs> SqlIdTable::shared_time() {
@@ -48,8 +59,23 @@ std::optional<Counter> SqlIdTable::counter(std::string_view name) {
 void SqlIdTable::put_counter(std::string_view name, const Counter& counter) {
   sql_.send(
       "INSERT INTO counters (name, taken, step, first_value) VALUES (?1, ?2, ?3, ?4) "
-      "ON CONFLICT (name) DO UPDATE SET taken = ?2",
+      "ON CONFLICT (name) DO UPDATE SET taken = ?2, first_value = ?4",
       {name, counter.taken, counter.step, counter.offset});
+}
+
+std::optional<CounterFloor> SqlIdTable::counter_floor(std::string_view name) {
+  const std::optional<Counter> row = counter(floor_row(name));
+  if (!row) return std::nullopt;
+  return CounterFloor{.highest_ms = row->taken, .lift_ms = row->offset};
+}
+
+void SqlIdTable::put_counter_floor(std::string_view name, const CounterFloor& floor) {
+  put_counter(floor_row(name), {.taken = floor.highest_ms, .offset = floor.lift_ms});
+}
+
+std::vector<std::int64_t> SqlIdTable::link_ids_between(std::int64_t first, std::int64_t last) {
+  return sql_.all("SELECT id FROM links WHERE id BETWEEN ?1 AND ?2 ORDER BY id", {first, last},
+                  [](SqlRow& row) { return row.integer(); });
 }
 
 std::vector<Span> SqlIdTable::spans(int slot) {

@@ -14,6 +14,9 @@ class SqlIdTable final : public IdTable {
   void put_state(const IdState& state) override;
   std::optional<Counter> counter(std::string_view name) override;
   void put_counter(std::string_view name, const Counter& counter) override;
+  std::optional<CounterFloor> counter_floor(std::string_view name) override;
+  void put_counter_floor(std::string_view name, const CounterFloor& floor) override;
+  std::vector<std::int64_t> link_ids_between(std::int64_t first, std::int64_t last) override;
   std::vector<Span> spans(int slot) override;
   void put_span(int slot, const Span& span) override;
   void remove_span(int slot, UnixMs start) override;
@@ -29,6 +32,6 @@ class SqlIdTable final : public IdTable {
 void insert_first_id_state(SqlConnection& sql, UnixMs now);
 
 /// For a copy of a database: it then generates no key that the original has, or soon will.
-void put_counters_ahead(SqlConnection& copy);
+void put_counters_ahead(SqlConnection& copy, const Clock& clock = system_clock());
 
 }  // namespace shorty
