@@ -18,37 +18,37 @@ std::int64_t lift_for(std::int64_t fall_ms) {
   return ((fall_ms + kBulkLeadMs) / kYearMs + 1) * kYearMs;
 }
 
-CounterFloor stored_floor(IdTable& table, std::string_view name, std::int64_t taken) {
-  return table.counter_floor(name).value_or(CounterFloor{.highest_ms = taken / kFloorPerMs});
+/// A counter with no record has reached the time at which its floor would be `taken`.
+CounterFloor stored_floor(IdTable& table, std::string_view name, UnixMs origin,
+                          std::int64_t taken) {
+  return table.counter_floor(name).value_or(CounterFloor{.reached = origin + taken / kFloorPerMs});
 }
 
 }  // namespace
 
 std::int64_t advance_floor(IdTable& table, std::string_view name, std::int64_t taken,
                            std::int64_t capacity, UnixMs now) {
-  const std::int64_t age_ms = now - table.state().counter_origin;
-  CounterFloor floor = stored_floor(table, name, taken);
-  const std::int64_t lift_ms = lift_for(floor.highest_ms - (age_ms + floor.lift_ms));
+  const UnixMs origin = table.state().counter_origin;
+  CounterFloor floor = stored_floor(table, name, origin, taken);
+  const std::int64_t lift_ms = floor.lift_ms + lift_for(floor.reached - (now + floor.lift_ms));
   // A clock that keeps jumping must not use the counter up.
-  if (age_ms + floor.lift_ms + lift_ms < capacity / 2 / kFloorPerMs) floor.lift_ms += lift_ms;
-  floor.highest_ms = std::max(floor.highest_ms, age_ms + floor.lift_ms);
+  if (now + lift_ms - origin < capacity / 2 / kFloorPerMs) floor.lift_ms = lift_ms;
+  floor.reached = std::max(floor.reached, now + floor.lift_ms);
   table.put_counter_floor(name, floor);
-  return (age_ms + floor.lift_ms) * kFloorPerMs;
+  return (now + floor.lift_ms - origin) * kFloorPerMs;
 }
 
 void put_floors_ahead(IdTable& copy, const std::vector<std::string>& counters, UnixMs now) {
-  IdState state = copy.state();
-  const std::int64_t age_ms = now - state.counter_origin;
   // The original lifts a floor no sooner than now, and so by no more than it is lifted here.
-  const std::int64_t unused_lift_ms = lift_for(-age_ms);
+  IdState state = copy.state();
   for (const std::string& name : counters) {
-    CounterFloor floor = stored_floor(copy, name, copy.counter(name).value_or(Counter{}).taken);
-    floor.lift_ms += lift_for(floor.highest_ms - (age_ms + floor.lift_ms));
-    floor.highest_ms = std::max(floor.highest_ms, age_ms + floor.lift_ms) + kBulkLeadMs;
-    floor.lift_ms -= unused_lift_ms;
-    copy.put_counter_floor(name, floor);
+    CounterFloor floor = stored_floor(copy, name, state.counter_origin,
+                                      copy.counter(name).value_or(Counter{}).taken);
+    const std::int64_t lift_ms = lift_for(floor.reached - (now + floor.lift_ms));
+    floor.lift_ms += lift_ms;
+    if (lift_ms > 0) copy.put_counter_floor(name, floor);
   }
-  state.counter_origin -= unused_lift_ms + kBulkLeadMs;
+  state.counter_origin -= lift_for(state.counter_origin - now) + kBulkLeadMs;
   copy.put_state(state);
 }
 

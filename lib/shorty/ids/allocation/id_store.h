@@ -27,11 +27,11 @@ struct Counter {
   std::int64_t offset = 0;
 };
 
-/// What a counter that follows the clock remembers; see counter_floor.h. Both are measured as the
-/// database's age is.
+/// What a counter that follows the clock remembers; see counter_floor.h.
 struct CounterFloor {
-  std::int64_t highest_ms = 0;
-  /// What has been added to the age to make up for clocks that were ahead.
+  /// The latest time that it has gone by, lift included.
+  UnixMs reached = 0;
+  /// What has been added to the clock to make up for clocks that were ahead.
   std::int64_t lift_ms = 0;
 };
 

@@ -66,11 +66,11 @@ void SqlIdTable::put_counter(std::string_view name, const Counter& counter) {
 std::optional<CounterFloor> SqlIdTable::counter_floor(std::string_view name) {
   const std::optional<Counter> row = counter(floor_row(name));
   if (!row) return std::nullopt;
-  return CounterFloor{.highest_ms = row->taken, .lift_ms = row->offset};
+  return CounterFloor{.reached = row->taken, .lift_ms = row->offset};
 }
 
 void SqlIdTable::put_counter_floor(std::string_view name, const CounterFloor& floor) {
-  put_counter(floor_row(name), {.taken = floor.highest_ms, .offset = floor.lift_ms});
+  put_counter(floor_row(name), {.taken = floor.reached, .offset = floor.lift_ms});
 }
 
 std::vector<std::int64_t> SqlIdTable::link_ids_between(std::int64_t first, std::int64_t last) {
