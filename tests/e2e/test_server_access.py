@@ -149,11 +149,12 @@ def test_local_mode_needs_a_request_that_looks_local(server):
                     {"Origin": server.url}, {"Origin": f"http://127.0.0.1:{server.port}"}]:
         assert status(headers) == 200, headers
     for headers in [{"Host": "rebound.example"}, {"Host": "localhost.example"},
-                    {"Host": "127.0.0.1.example"}, {"Host": "a@localhost"},
+                    {"Host": "127.0.0.1.example"},
                     {"Forwarded": "for=192.0.2.1"}, {"x-forwarded-proto": "https"},
                     {"X-Forwarded-For": ""}, {"X-Real-IP": "127.0.0.1"}, {"Origin": "null"},
                     {"Origin": "https://other.example"}, {"Origin": "http://localhost:1"}]:
         assert status(headers) == 401, headers
+    assert status({"Host": "a@localhost"}) == 400
     for line in [b"GET /metrics HTTP/1.0", b"GET http://other.example/metrics HTTP/1.1"]:
         reply = server.raw(line + b"\r\nHost: localhost\r\nConnection: close\r\n\r\n")
         assert reply.startswith(b"HTTP/1.1 401") and b"shorty token create" in reply

@@ -66,6 +66,12 @@ def test_only_307_and_308_pass_other_methods_on(shorty, server, method):
     assert server.request(method, f"/{locked}").status == 403
 
 
+def test_a_307_link_passes_on_a_post_whatever_its_body(shorty, server):
+    key = shorty.create(URL, "--status", "307")
+    for headers in [{}, {"Content-Type": "multipart/form-data"}]:
+        assert server.post(f"/{key}", "a=1&" * 200, headers=headers).status == 307
+
+
 def test_missing_and_gone_are_a_page_or_a_problem(shorty, server):
     shorty.ok("edit", shorty.create(URL, "--alias", "off"), "--disable")
     shorty.create(URL, "--alias", "later", "--starts", "1d")

@@ -14,12 +14,15 @@ std::string transcript(std::string_view stream, std::size_t piece_size) {
     const std::size_t offered = piece.size();
     framer.feed(piece);
     stream.remove_prefix(offered - piece.size());
-    if (framer.state() == Framer::State::refused)
-      return text + std::to_string(framer.refusal().status);
+    if (framer.state() == Framer::State::refused) {
+      return fmt::format("{}{} {} {} {}", text, framer.refusal().status, framer.request().method,
+                         framer.request().path, framer.request().header("Host"));
+    }
     require(piece.size() < offered, "the framer makes progress");
     if (framer.state() != Framer::State::complete) continue;
     const Request& request = framer.request();
-    require(request.path.starts_with('/'), "a path starts with a slash");
+    require(request.path.starts_with('/') || (request.path == "*" && request.method == "OPTIONS"),
+            "a path starts with a slash");
     std::string head = fmt::format("{} {} {}", request.method, request.path, request.query);
     for (const Request::Header& header : request.headers)
       head.append(header.name).append(header.value);

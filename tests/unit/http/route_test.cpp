@@ -26,9 +26,27 @@ TEST_CASE("no route takes a path that a link could have") {
 }
 
 TEST_CASE("a route's parameter is one decoded segment") {
-  CHECK(match_route("HEAD", "/api/v1/links/a%2Fb/stats").parameter == "a/b");
+  CHECK(match_route("HEAD", "/api/v1/links/a%2Fb/stats").parameters.get("key") == "a/b");
   CHECK(match_route("GET", "/api/v1/links/a/b").route == nullptr);
   CHECK(match_route("PUT", "/api/v1/links/a").other_methods == "GET, HEAD, PATCH, DELETE");
+}
+
+TEST_CASE("a pattern's parameters are read by name") {
+  const Routes routes{{"PUT", "/api/groups/{group}/members/{user}", Access::open, Lane::loop, {}}};
+  const RouteMatch match = match_route("PUT", "/api/groups/a%2Fb/members/c+d", routes);
+  CHECK(match.parameters.get("group") == "a/b");
+  CHECK(match.parameters.get("user") == "c+d");
+  for (const char* path : {"/api/groups//members/c", "/api/groups/a/members/", "/api/groups/a",
+                           "/api/groups/a/members/c/", "/api/groups/a/owners/c"}) {
+    CHECK_MESSAGE(match_route("PUT", path, routes).route == nullptr, path);
+  }
+}
+
+TEST_CASE("a repeated name has all its values, and the last alone") {
+  const Parameters query("tag=a&other=1&tag=b+c");
+  CHECK(query.all("tag") == std::vector<std::string>{"a", "b c"});
+  CHECK(query.get("tag") == "b c");
+  CHECK(query.all("absent").empty());
 }
 
 }  // namespace shorty::test

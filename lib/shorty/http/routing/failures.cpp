@@ -20,7 +20,7 @@ std::string page_for(const Error& error, std::string_view prefix) {
 }  // namespace
 
 bool wants_page(const Request& request, const BaseUrl& base_url) {
-  if (!contains(request.header("Accept"), "text/html")) return false;
+  if (request.path.empty() || !contains(request.header("Accept"), "text/html")) return false;
   const std::string_view path = base_url.strip_path(request.path);
   return is_link_path(path) || path == "/" || path.starts_with("//") || path.starts_with("/-/");
 }

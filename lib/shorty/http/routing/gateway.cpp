@@ -114,9 +114,9 @@ bool Gateway::work_on(Job job) {
 
 void Gateway::answer(const Job& job, bool overloaded) {
   const bool takes_form = !overloaded && job.match.route != nullptr && job.match.route->takes_form;
-  const auto responder = [&](const std::optional<Parameters>& multipart, Response& response) {
+  const auto responder = [&](const httplib::Request& request, Response& response) {
     set_usual_headers(response, clock_.now());
-    if (!overloaded) return respond(job, multipart, response);
+    if (!overloaded) return respond(job, request, response);
     send_failure(job.exchange.request(), site_.base_url,
                  {ErrorCode::unavailable, "the server is overloaded; try again shortly"}, response);
   };
@@ -124,8 +124,7 @@ void Gateway::answer(const Job& job, bool overloaded) {
          run_through_httplib(job.exchange.request(), takes_form, responder, job.exchange.output()));
 }
 
-void Gateway::respond(const Job& job, const std::optional<Parameters>& multipart,
-                      Response& response) {
+void Gateway::respond(const Job& job, const httplib::Request& parsed, Response& response) {
   const Request& request = job.exchange.request();
   const Route* route = job.match.route;
   if (route == nullptr && !job.match.other_methods.empty()) {
@@ -139,19 +138,12 @@ void Gateway::respond(const Job& job, const std::optional<Parameters>& multipart
   if (!serves(site_.role, route->role)) {
     return send_failure(request, site_.base_url, wrong_role(site_.role), response);
   }
-  Call call{site_, request, job.path, job.match.parameter, {}, {}};
+  Call call{site_, parsed, request, job.path, job.match.parameters, {}};
   try {
     if (route->access == Access::caller) {
       auto caller = gate_.admit(request, response);
       if (!caller) return;
       call.caller = std::move(*caller);
-    }
-    if (route->takes_form) {
-      if (!multipart)
-        fail(ErrorCode::invalid,
-             "the multipart form is malformed, or over the limit of 32 parts with short names");
-      const bool is_multipart = request.header("Content-Type").starts_with("multipart/");
-      call.form = is_multipart ? *multipart : Parameters(request.body);
     }
     route->handler(call, response);
   } catch (const Error& error) {
@@ -166,14 +158,14 @@ void Gateway::send_thrown(const Call& call, const Error& error, Response& respon
   clear(response);
   set_usual_headers(response, clock_.now());
   if (error.code() != ErrorCode::unavailable) {
-    return send_failure(call.request, site_.base_url, error, response);
+    return send_failure(call.received, site_.base_url, error, response);
   }
   // One line a second at most, however many requests meet the fault.
   const std::int64_t second = clock_.steady_ms() / kSecondMs;
   if (last_failure_second_.exchange(second) != second) log(LogLevel::error, error.what());
   // The cause names files on the server.
   const Error vague(ErrorCode::unavailable, "the server cannot answer now; its log says why");
-  send_failure(call.request, site_.base_url, call.caller.user.empty() ? vague : error, response);
+  send_failure(call.received, site_.base_url, call.caller.user.empty() ? vague : error, response);
 }
 
 void Gateway::record(const Job& job, int status) {
@@ -189,18 +181,16 @@ void Gateway::record(const Job& job, int status) {
                       duration_us);
 }
 
-void Gateway::refuse(const Refusal& refusal, const IpAddress& peer, std::string& output) {
-  Request unread;
-  unread.peer = peer;
-  const auto responder = [&](const std::optional<Parameters>& /*form*/, Response& response) {
+void Gateway::refuse(const Refusal& refusal, Exchange& exchange) {
+  const Request& request = exchange.request();
+  const auto fill = [&](Response& response) {
     set_usual_headers(response, clock_.now());
     const ErrorCode code = refusal.status == 503 ? ErrorCode::unavailable : ErrorCode::invalid;
-    send_problem(response, {code, std::string(refusal.detail)}, refusal.status);
+    send_failure(request, site_.base_url, {code, std::string(refusal.detail)}, response,
+                 refusal.status);
   };
-  run_through_httplib(unread, false, responder, output);
-  metrics_.record(unknown_metric_, refusal.status, 0);
-  if (access_log_ != nullptr)
-    access_log_->record(clock_.now(), peer, unread, {}, refusal.status, 0);
+  write_refusal(request, fill, exchange.output());
+  record({exchange, request.path, clock_.steady_us(), {}, unknown_metric_}, refusal.status);
 }
 
 }  // namespace shorty

@@ -29,7 +29,7 @@ class Gateway final : public RequestHandler {
   ~Gateway() override;
 
   bool handle(Exchange& exchange) override;
-  void refuse(const Refusal& refusal, const IpAddress& peer, std::string& output) override;
+  void refuse(const Refusal& refusal, Exchange& exchange) override;
 
   Gatekeeper& gate() { return gate_; }
 
@@ -53,7 +53,7 @@ class Gateway final : public RequestHandler {
   bool dispatch(const Job& job, Lane lane);
   bool work_on(Job job);
   void answer(const Job& job, bool overloaded);
-  void respond(const Job& job, const std::optional<Parameters>& multipart, Response& response);
+  void respond(const Job& job, const httplib::Request& parsed, Response& response);
   void send_thrown(const Call& call, const Error& error, Response& response);
   void record(const Job& job, int status);
 

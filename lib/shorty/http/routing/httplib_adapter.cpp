@@ -3,13 +3,16 @@
 #include <fmt/core.h>
 #include <httplib.h>
 
+#include <algorithm>
+#include <array>
+#include <utility>
+
 #include "shorty/base/error.h"
 #include "shorty/base/text/text.h"
+#include "shorty/http/routing/multipart.h"
 #include "shorty/http/transport/reply_head.h"
 
-// httplib sees a request that is rebuilt from checked parts, and nothing else of the original.
-// Given the real path, query and headers it would decode them wrongly, act on Range, Expect and the
-// encodings, and cap form bodies. This file also holds all that differs between its releases.
+// This file works round httplib's habits, and holds all that differs between its releases.
 
 namespace shorty {
 namespace {
@@ -53,45 +56,47 @@ class MemoryStream final : public httplib::Stream {
 };
 
 template <typename HttplibRequest>
-std::optional<Parameters> multipart_fields(const HttplibRequest& request) {
-  Parameters fields;
-  try {
-    if constexpr (requires { request.form.fields; }) {
-      for (const auto& [name, field] : request.form.fields) fields.add(name, field.content);
-    } else {
-      for (const auto& [name, part] : request.files) fields.add(name, part.content);
-    }
-  } catch (const Error&) {
-    return std::nullopt;
+auto& parts_of(HttplibRequest& request) {
+  if constexpr (requires { request.form.fields; }) {
+    return request.form.fields;
+  } else {
+    return request.files;
   }
-  return fields;
 }
 
-/// httplib matches these lines with a backtracking pattern, which takes seconds for a long one.
-bool has_modest_part_heads(std::string_view body) {
-  constexpr std::string_view kName = "content-disposition";
-  constexpr std::size_t kMaxLineBytes = 200;
-  int lines_left = 32;
-  const std::string lower = to_lower(body);
-  for (std::size_t at = lower.find(kName); at != std::string::npos;
-       at = lower.find(kName, at + 1)) {
-    if (--lines_left < 0 || !contains(std::string_view(lower).substr(at, kMaxLineBytes), "\r\n"))
-      return false;
-  }
-  return true;
+/// Whether httplib would act on a header that the connection has dealt with, or would compress.
+bool misleads_httplib(const Request::Header& header) {
+  constexpr std::array<std::string_view, 5> kNames{"Expect", "Transfer-Encoding", "Upgrade",
+                                                   "Accept-Encoding", "Content-Encoding"};
+  return std::any_of(kNames.begin(), kNames.end(),
+                     [&](std::string_view name) { return header.is(name); });
 }
 
+void replace_header(httplib::Headers& headers, const std::string& name, std::string value) {
+  headers.erase(name);
+  headers.emplace(name, std::move(value));
+}
+
+/// It has no routes of its own, since httplib's regular expressions overflow the stack on a long
+/// path. The responder runs before routing or, if httplib has a form to read first, after it.
 class Adapter final : public httplib::Server {
  public:
   Adapter() {
-    const auto answer = [this](const httplib::Request& request, Response& response) {
-      respond(multipart_fields(request), response);
-    };
-    Get("/", answer);
-    Post("/", answer);
-    // Reached without an answer when httplib could not read the form.
-    set_error_handler(Handler([this](const httplib::Request& /*request*/, Response& response) {
-      if (respond_ != nullptr) respond(std::nullopt, response);
+    set_pre_routing_handler([this](const httplib::Request& request, Response& response) {
+      if (form_) return HandlerResponse::Unhandled;
+      respond(request, response);
+      return HandlerResponse::Handled;
+    });
+    set_error_handler(Handler([this](const httplib::Request& request, Response& response) {
+      if (respond_ == nullptr) return;
+      // 404 follows a form that was read. Any other status is for a form that could not be, or for
+      // a request line that httplib does not take, such as one with a method of WebDAV.
+      if (response.status != 404) {
+        auto& unread = const_cast<httplib::Request&>(request);  // NOLINT: httplib's is not const.
+        restore(unread);
+        parts_of(unread).clear();
+      }
+      respond(request, response);
     }));
     set_post_routing_handler([this](const httplib::Request& /*request*/, Response& response) {
       for (const char* name : {"Connection", "Keep-Alive", "Accept-Ranges"})
@@ -103,33 +108,57 @@ class Adapter final : public httplib::Server {
     });
   }
 
-  int run(const shorty::Request& request, std::string_view rebuilt, const Responder& responder,
+  int run(const shorty::Request& request, bool wants_form, const Responder& responder,
           std::string& output) {
     request_ = &request;
     respond_ = &responder;
-    MemoryStream stream(rebuilt, output);
-    process(*this, stream);
+    if (wants_form && request.method == "POST")
+      form_ = plain_multipart(request.header("Content-Type"), request.body);
+    // The query and headers come through restore. Read from the stream, they would be
+    // percent-decoded, or refused for a second `?`, a long cookie or a Range.
+    const std::string input =
+        fmt::format("{} {} HTTP/1.{}\r\n\r\n{}", request.method, request.path,
+                    request.is_http_1_0 ? 0 : 1, form_ ? std::string_view(form_->body) : "");
+    MemoryStream stream(input, output);
+    process(*this, stream, [this](httplib::Request& parsed) { restore(parsed); });
+    form_.reset();
     return status_;
   }
 
  private:
   template <typename Self>
-  static void process(Self& self, httplib::Stream& stream) {
+  static void process(Self& self, httplib::Stream& stream,
+                      const std::function<void(httplib::Request&)>& setup) {
     bool closed = false;
-    const std::function<void(httplib::Request&)> no_setup;
-    if constexpr (requires { self.process_request(stream, false, closed, no_setup); }) {
-      self.process_request(stream, false, closed, no_setup);
+    if constexpr (requires { self.process_request(stream, false, closed, setup); }) {
+      self.process_request(stream, false, closed, setup);
     } else {
-      self.process_request(stream, "", 0, "", 0, false, closed, no_setup);
+      self.process_request(stream, "", 0, "", 0, false, closed, setup);
     }
   }
 
-  void respond(const std::optional<Parameters>& form, Response& response) {
-    (*std::exchange(respond_, nullptr))(form, response);
+  /// Puts in the request's parts as they were sent.
+  void restore(httplib::Request& parsed) const {
+    parsed.method = request_->method;
+    parsed.target = parsed.path = request_->path;
+    if (!request_->query.empty()) parsed.target.append("?").append(request_->query);
+    parsed.body = request_->body;
+    parsed.headers.clear();
+    for (const shorty::Request::Header& header : request_->headers) {
+      if (!misleads_httplib(header)) parsed.headers.emplace(header.name, header.value);
+    }
+    if (!form_) return;
+    replace_header(parsed.headers, "Content-Type", form_->content_type);
+    replace_header(parsed.headers, "Content-Length", std::to_string(form_->body.size()));
+  }
+
+  void respond(const httplib::Request& request, Response& response) {
+    (*std::exchange(respond_, nullptr))(request, response);
   }
 
   const shorty::Request* request_ = nullptr;
   const Responder* respond_ = nullptr;
+  std::optional<Multipart> form_;
   int status_ = 0;
 };
 
@@ -138,23 +167,30 @@ class Adapter final : public httplib::Server {
 int run_through_httplib(const Request& request, bool wants_form, const Responder& respond,
                         std::string& output) {
   thread_local Adapter adapter;
-  const std::string_view type = request.header("Content-Type");
-  if (wants_form && request.method == "POST" && type.starts_with("multipart/form-data")) {
-    if (!has_modest_part_heads(request.body)) {
-      const auto without_form = [&](const std::optional<Parameters>& /*form*/, Response& response) {
-        respond(std::nullopt, response);
-      };
-      return run_through_httplib(request, false, without_form, output);
-    }
-    return adapter.run(
-        request,
-        fmt::format("POST / HTTP/1.1\r\nContent-Type: {}\r\nContent-Length: {}\r\n\r\n{}", type,
-                    request.body.size(), request.body),
-        respond, output);
+  return adapter.run(request, wants_form, respond, output);
+}
+
+void write_refusal(const Request& request, const std::function<void(Response&)>& fill,
+                   std::string& output) {
+  Response response;
+  fill(response);
+  output += fmt::format("HTTP/1.1 {} {}\r\n", response.status, status_title(response.status));
+  for (const auto& [name, value] : response.headers)
+    output += fmt::format("{}: {}\r\n", name, value);
+  output += fmt::format("Connection: close\r\nContent-Length: {}\r\n\r\n", response.body.size());
+  if (request.method != "HEAD") output += response.body;
+}
+
+Parameters form_of(const httplib::Request& request) {
+  if (!is_multipart_form(request.get_header_value("Content-Type"))) return Parameters(request.body);
+  if (parts_of(request).empty() && request.method == "POST") {
+    fail(ErrorCode::invalid,
+         "the multipart form is malformed, or over the limit of {} parts with names of {} bytes",
+         kMaxParts, kMaxPartNameBytes);
   }
-  return adapter.run(
-      request, request.method == "HEAD" ? "HEAD / HTTP/1.1\r\n\r\n" : "GET / HTTP/1.1\r\n\r\n",
-      respond, output);
+  Parameters fields;
+  for (const auto& [name, part] : parts_of(request)) fields.add(name, part.content);
+  return fields;
 }
 
 void set_status(Response& response, int status) { response.status = status; }

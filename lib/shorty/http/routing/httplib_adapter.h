@@ -7,20 +7,28 @@
 #include "shorty/http/transport/request.h"
 
 namespace httplib {
+struct Request;
 struct Response;
-}
+}  // namespace httplib
 
 namespace shorty {
 
 using Response = httplib::Response;
 
-/// `form` is empty if the body claims to be a multipart form and is not one.
-using Responder = std::function<void(const std::optional<Parameters>& form, Response& response)>;
+/// Must not throw.
+using Responder = std::function<void(const httplib::Request& request, Response& response)>;
 
-/// Has cpp-httplib decode the request's multipart form if `wants_form`, call `respond`, and append
-/// the reply to `output`. Returns the status. `respond` must not throw.
+/// Gives the request to a httplib::Server, which decodes its multipart form if `wants_form`, calls
+/// `respond`, and appends the reply to `output`. Returns the status.
 int run_through_httplib(const Request& request, bool wants_form, const Responder& respond,
                         std::string& output);
+
+/// Appends the reply that `fill` makes to a request that could not be read whole.
+void write_refusal(const Request& request, const std::function<void(Response&)>& fill,
+                   std::string& output);
+
+/// The fields of a multipart or URL-encoded body. Throws Error(invalid) if it cannot be read.
+Parameters form_of(const httplib::Request& request);
 
 void set_status(Response& response, int status);
 void set_header(Response& response, const std::string& name, const std::string& value);

@@ -41,6 +41,14 @@ std::optional<std::string> Parameters::get(std::string_view name) const {
   return found == fields_.rend() ? std::nullopt : std::optional(found->second);
 }
 
+std::vector<std::string> Parameters::all(std::string_view name) const {
+  std::vector<std::string> values;
+  for (const auto& [field, value] : fields_) {
+    if (field == name) values.push_back(value);
+  }
+  return values;
+}
+
 std::int64_t Parameters::integer(std::string_view name, std::int64_t if_missing) const {
   const std::string text = get(name).value_or("");
   if (text.empty()) return if_missing;
@@ -51,7 +59,7 @@ std::int64_t Parameters::integer(std::string_view name, std::int64_t if_missing)
   return static_cast<std::int64_t>(*number);
 }
 
-void Parameters::allow_only(std::initializer_list<std::string_view> names) const {
+void Parameters::allow_only(const std::vector<std::string_view>& names) const {
   for (const auto& field : fields_) {
     if (std::find(names.begin(), names.end(), field.first) != names.end()) continue;
     fail(ErrorCode::invalid, "unknown parameter {}; the parameters are {}", quote(field.first),

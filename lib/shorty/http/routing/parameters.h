@@ -1,6 +1,5 @@
 #pragma once
 
-#include <initializer_list>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -8,7 +7,7 @@
 
 namespace shorty {
 
-/// The decoded fields of a query string or a form.
+/// The decoded fields of a query string, a form or a path.
 class Parameters {
  public:
   Parameters() = default;
@@ -22,11 +21,14 @@ class Parameters {
   /// The last value of that name.
   [[nodiscard]] std::optional<std::string> get(std::string_view name) const;
 
+  /// Every value of that name, in the order sent.
+  [[nodiscard]] std::vector<std::string> all(std::string_view name) const;
+
   /// Throws Error(invalid) for a value that is not a whole number.
   [[nodiscard]] std::int64_t integer(std::string_view name, std::int64_t if_missing) const;
 
   /// Throws Error(invalid) for a field with any other name.
-  void allow_only(std::initializer_list<std::string_view> names) const;
+  void allow_only(const std::vector<std::string_view>& names) const;
 
  private:
   std::vector<std::pair<std::string, std::string>> fields_;

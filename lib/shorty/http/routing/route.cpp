@@ -8,14 +8,18 @@
 namespace shorty {
 namespace {
 
-bool fits(std::string_view pattern, std::string_view path, std::string_view& parameter) {
-  const std::size_t open = pattern.find('{');
-  if (open == std::string_view::npos) return pattern == path;
-  if (!path.starts_with(pattern.substr(0, open))) return false;
-  path.remove_prefix(open);
-  parameter = path.substr(0, path.find('/'));
-  return !parameter.empty() &&
-         path.substr(parameter.size()) == pattern.substr(pattern.find('}') + 1);
+/// The path's parameters, if it fits the pattern.
+std::optional<Parameters> fit(std::string_view pattern, std::string_view path) {
+  Parameters parameters;
+  for (auto open = pattern.find('{'); open != std::string_view::npos; open = pattern.find('{')) {
+    if (!path.starts_with(take_until(pattern, '{'))) return std::nullopt;
+    path.remove_prefix(open);
+    const std::string_view segment = path.substr(0, path.find('/'));
+    if (segment.empty()) return std::nullopt;
+    parameters.add(std::string(take_until(pattern, '}')), percent_decode(segment));
+    path.remove_prefix(segment.size());
+  }
+  return pattern == path ? std::optional(std::move(parameters)) : std::nullopt;
 }
 
 }  // namespace
@@ -32,13 +36,13 @@ const Routes& all_routes() {
   return routes;
 }
 
-RouteMatch match_route(std::string_view method, std::string_view path) {
+RouteMatch match_route(std::string_view method, std::string_view path, const Routes& routes) {
   RouteMatch match;
-  for (const Route& route : all_routes()) {
-    std::string_view parameter;
-    if (!fits(route.pattern, path, parameter)) continue;
+  for (const Route& route : routes) {
+    std::optional<Parameters> parameters = fit(route.pattern, path);
+    if (!parameters) continue;
     if (route.method == method || (route.method == "GET" && method == "HEAD")) {
-      return {&route, percent_decode(parameter), {}};
+      return {&route, std::move(*parameters), {}};
     }
     if (!match.other_methods.empty()) match.other_methods += ", ";
     match.other_methods += route.method == "GET" ? "GET, HEAD" : route.method;

@@ -26,7 +26,7 @@ void send_asset(const Call& call, std::string_view name, Response& response) {
   const std::string tag = '"' + to_hex(sha256(*content).substr(0, 12)) + '"';
   set_header(response, "ETag", tag);
   set_header(response, "Cache-Control", "no-cache");
-  if (contains(call.request.header("If-None-Match"), tag)) return set_status(response, 304);
+  if (contains(call.header("If-None-Match").value_or(""), tag)) return set_status(response, 304);
   set_status(response, 200);
   set_body(response, type, std::string(*content));
 }
@@ -35,12 +35,14 @@ void home(const Call& call, Response& response) {
   send_page(response, 200, home_page(call.site.base_url.path()));
 }
 
-void asset(const Call& call, Response& response) { send_asset(call, call.parameter, response); }
+void asset(const Call& call, Response& response) {
+  send_asset(call, call.parameter("file"), response);
+}
 
 void favicon(const Call& call, Response& response) { send_asset(call, "favicon.ico", response); }
 
 QrCode qr_code(const Call& call) {
-  return QrCode(call.session().get_link(call.parameter).short_url);
+  return QrCode(call.session().get_link(call.parameter("key")).short_url);
 }
 
 void qr_svg(const Call& call, Response& response) {

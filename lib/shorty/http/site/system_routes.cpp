@@ -38,6 +38,12 @@ void robots(const Call& /*call*/, Response& response) {
   send_text(response, "User-agent: *\nDisallow: /api/\n");
 }
 
+/// `OPTIONS *` asks about the server as a whole.
+void options(const Call& /*call*/, Response& response) {
+  set_status(response, 200);
+  set_header(response, "Allow", "GET, HEAD, POST, PUT, PATCH, DELETE, OPTIONS");
+}
+
 void openapi(const Call& /*call*/, Response& response) {
   set_status(response, 200);
   set_body(response, "application/json", std::string(find_asset("openapi.json").value_or("")));
@@ -76,6 +82,7 @@ Routes system_routes() {
       {"GET", "/healthz", Access::open, Lane::loop, health, false, NodeRole::all},
       {"GET", "/readyz", Access::open, Lane::health, readiness, false, NodeRole::all},
       {"GET", "/robots.txt", Access::open, Lane::loop, robots, false, NodeRole::all},
+      {"OPTIONS", "*", Access::open, Lane::loop, options, false, NodeRole::all},
       {"GET", "/api/v1/openapi.json", Access::open, Lane::loop, openapi},
       {"GET", "/metrics", Access::caller, Lane::read, metrics, false, NodeRole::all},
   };

@@ -13,7 +13,7 @@ namespace {
 
 using Kind = VisitOutcome::Kind;
 
-bool wants_page(const Call& call) { return wants_page(call.request, call.site.base_url); }
+bool wants_page(const Call& call) { return wants_page(call.received, call.site.base_url); }
 
 bool needs_same_method(std::string_view method) {
   return method == "PUT" || method == "PATCH" || method == "DELETE";
@@ -21,7 +21,7 @@ bool needs_same_method(std::string_view method) {
 
 bool announces_prefetch(const Request::Header& header) {
   for (const std::string_view name : {"Sec-Purpose", "Purpose", "X-Moz", "X-Purpose"}) {
-    if (header.name.size() != name.size() || !equal_ignoring_case(header.name, name)) continue;
+    if (!header.is(name)) continue;
     const std::string purpose = to_lower(header.value);
     return contains(purpose, "prefetch") || contains(purpose, "prerender") ||
            contains(purpose, "preview");
@@ -33,7 +33,7 @@ void send_refusal(const Call& call, const VisitOutcome& outcome, Response& respo
   if (outcome.expired_at && wants_page(call)) {
     return send_page(response, 410, expired_page(call.site.base_url.path(), *outcome.expired_at));
   }
-  send_failure(call.request, call.site.base_url, outcome.error.value_or(no_such_link(call.path)),
+  send_failure(call.received, call.site.base_url, outcome.error.value_or(no_such_link(call.path)),
                response);
 }
 
@@ -65,7 +65,7 @@ void send_outcome(const Call& call, const VisitOutcome& outcome, Response& respo
                           "this link has a visit limit, so only a visit shows where it leads",
                           response);
     case Kind::wrong_method:
-      return send_wrong_method(call.request, call.site.base_url, kLinkMethods, response);
+      return send_wrong_method(call.received, call.site.base_url, kLinkMethods, response);
     default: send_refusal(call, outcome, response);
   }
 }
@@ -84,11 +84,11 @@ void preview(const Call& call, Visit visit, Response& response) {
 }
 
 void follow(const Call& call, Response& response) {
-  const Visit visit = visit_of(call.request, call.path);
+  const Visit visit = visit_of(call.received, call.path);
   const VisitOutcome outcome = call.site.redirector.visit(visit);
   const bool missed =
       outcome.error && outcome.error->code() == ErrorCode::not_found && !visit.needs_same_method;
-  if (missed && call.request.path == call.site.base_url.path() &&
+  if (missed && call.received.path == call.site.base_url.path() &&
       serves(call.site.role, NodeRole::create)) {
     return send_page(response, 200, home_page(call.site.base_url.path()));
   }
@@ -111,15 +111,25 @@ void send_too_many_guesses(const Call& call, std::int64_t wait_s, Response& resp
 
 void follow_with_password(const Call& call, Response& response) {
   RateLimiter& guesses = call.site.gate.password_guesses();
-  const std::string client = call.site.gate.client_key(call.request);
+  const std::string client = call.site.gate.client_key(call.received);
   if (const std::int64_t wait_s = guesses.take(client))
     return send_too_many_guesses(call, wait_s, response);
-  Visit visit = visit_of(call.request, call.path);
-  visit.password = call.form.get("password");
-  // Only shorty's own form is a repeat: an API behind a 307 may have a field of that name too.
-  if (visit.password) visit.nonce = call.form.get("nonce").value_or("");
+  Visit visit = visit_of(call.received, call.path);
+  std::optional<Error> unreadable_form;
+  try {
+    const Parameters form = call.form();
+    visit.password = form.get("password");
+    // An API behind a 307 may have a field of this name too.
+    if (visit.password) visit.nonce = form.get("nonce").value_or("");
+  } catch (const Error& error) {
+    // The body is shorty's business only if the link has a password.
+    unreadable_form = error;
+  }
   VisitOutcome outcome = call.site.redirector.visit(visit);
   if (outcome.kind != Kind::wrong_password) guesses.give_back(client);
+  if (outcome.kind == Kind::password_needed && unreadable_form) {
+    return send_failure(call.received, call.site.base_url, *unreadable_form, response);
+  }
   // With 307 or 308, a browser would send the password on to the target.
   if (visit.password) outcome.status = 303;
   outcome.cacheable_until = 0;

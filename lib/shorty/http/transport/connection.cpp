@@ -135,7 +135,8 @@ void Connection::end_request() {
 }
 
 void Connection::refuse(const Refusal& refusal) {
-  group_.handler.refuse(refusal, framer_.request().peer, output_);
+  framer_.refuse(refusal);
+  group_.handler.refuse(refusal, *this);
   framer_.reset();
   closing_ = must_linger_ = true;
 }

@@ -9,33 +9,36 @@ namespace shorty {
 namespace {
 
 constexpr std::string_view kLineEnd = "\r\n";
-constexpr Refusal kBodyTooLarge{413, "the body is over the limit of 1 MiB"};
+constexpr Refusal kRequestLineTooLong{414, "the request line is over the limit of 8 KiB"};
+constexpr Refusal kHeadTooLarge{431, "the head is over the limit of 32 KiB"};
 
 }  // namespace
 
 void Framer::feed(std::string_view& input) {
   while (!input.empty() && state_ != State::complete && state_ != State::refused) {
-    if (state_ == State::in_body) {
-      feed_body(input);
-    } else {
+    if (state_ != State::in_body) {
       feed_head(input);
+    } else if (parser_.content_ahead() > 0) {
+      parse_body(input);
+    } else {
+      feed_chunk_line(input);
     }
   }
 }
 
 /// Appends input up to the end of a line, and returns whether it got there.
-bool Framer::take_line(std::string_view& input, std::string& text, std::size_t line_start,
-                       int status) {
-  const std::size_t newline = input.find('\n');
-  const std::size_t size = newline == std::string_view::npos ? input.size() : newline + 1;
-  if (text.size() - line_start + size > kMaxLineBytes + kLineEnd.size()) {
-    refuse({status, "a line of the request is over the limit of 8 KiB"});
+bool Framer::take_line(std::string_view& input, std::string& text, std::size_t max_bytes,
+                       const Refusal& too_long) {
+  const std::string_view allowed = input.substr(0, max_bytes - text.size());
+  const std::size_t newline = allowed.find('\n');
+  const std::size_t size = newline == std::string_view::npos ? allowed.size() : newline + 1;
+  text += allowed.substr(0, size);
+  input.remove_prefix(size);
+  if (newline == std::string_view::npos) {
+    if (!input.empty()) refuse(too_long);
     return false;
   }
-  text += input.substr(0, size);
-  input.remove_prefix(size);
-  if (newline == std::string_view::npos) return false;
-  if (text.size() - line_start >= kLineEnd.size() && text[text.size() - 2] == '\r') return true;
+  if (text.ends_with(kLineEnd)) return true;
   refuse({400, "a line of the request does not end in CRLF"});
   return false;
 }
@@ -46,9 +49,10 @@ void Framer::feed_head(std::string_view& input) {
   if (head_.empty() && !is_letter(input.front()) && input.front() != '\r') {
     return refuse({400, "this is not an HTTP request"});
   }
-  const bool has_line = take_line(input, head_, line_start_, lines_ == 0 ? 414 : 431);
-  if (!has_line) return;
-  if (head_.size() > kMaxHeadBytes) return refuse({431, "the head is over the limit of 32 KiB"});
+  if (!take_line(input, head_, kMaxHeadBytes, lines_ == 0 ? kRequestLineTooLong : kHeadTooLarge))
+    return;
+  // Beast would join a folded line to the one before, which a proxy may not have done.
+  if (head_[line_start_] == ' ' || head_[line_start_] == '\t') return refuse(kMalformedHeader);
   if (head_.size() - line_start_ > kLineEnd.size()) {
     line_start_ = head_.size();
     if (++lines_ > kMaxHeaders + 1) refuse({431, "the request is over the limit of 100 headers"});
@@ -62,71 +66,76 @@ void Framer::feed_head(std::string_view& input) {
 }
 
 void Framer::start_body() {
-  if (const auto refusal = read_request_head(head_, request_, framing_)) return refuse(*refusal);
-  if (framing_.length > kMaxBodyBytes) return refuse(kBodyTooLarge);
-  if (!framing_.chunked && framing_.length == 0) return complete();
   state_ = State::in_body;
-  part_ = framing_.chunked ? BodyPart::chunk_size : BodyPart::data;
+  line_start_ = lines_ = 0;
+  const std::optional<Refusal> refusal = parser_.read_head(head_);
+  // Only now, since the headers say whether the refusal should be a page.
+  if (head_.find('\r') > kMaxLineBytes) return refuse(kRequestLineTooLong);
+  if (refusal) return refuse(*refusal);
+  complete_if_done();
+  awaits_continue_ = state_ == State::in_body && !request_.is_http_1_0 &&
+                     equal_ignoring_case(request_.header("Expect"), "100-continue");
 }
 
-void Framer::feed_body(std::string_view& input) {
-  if (part_ != BodyPart::data) {
-    if (!take_line(input, chunk_line_, 0, 413)) return;
-    const std::string line = std::exchange(chunk_line_, {});
-    return read_chunk_line(std::string_view(line).substr(0, line.size() - kLineEnd.size()));
+void Framer::feed_chunk_line(std::string_view& input) {
+  if (!take_line(input, chunk_lines_, line_start_ + kMaxLineBytes + kLineEnd.size(),
+                 {413, "a line of the request is over the limit of 8 KiB"})) {
+    return;
   }
-  const std::string_view data = input.substr(0, framing_.length);
-  body_ += data;
-  input.remove_prefix(data.size());
-  framing_.length -= data.size();
-  if (framing_.length > 0) return;
-  if (!framing_.chunked) return complete();
-  part_ = BodyPart::chunk_end;
-}
-
-void Framer::read_chunk_line(std::string_view line) {
-  if (contains(line, '\r') || (part_ == BodyPart::chunk_end && !line.empty())) {
-    return refuse({400, "a chunk does not end where its size says"});
-  }
-  if (part_ == BodyPart::chunk_end) {
-    part_ = BodyPart::chunk_size;
-  } else if (part_ == BodyPart::trailer) {
-    if (line.empty()) return complete();
-  } else {
-    const std::string_view digits = take_until(line, ';');
-    const auto size = digits.size() <= 16 ? parse_unsigned(digits, 16) : std::nullopt;
-    if (!size) return refuse({400, "a chunk's size is not a hexadecimal number"});
-    if (*size > kMaxBodyBytes - body_.size()) return refuse(kBodyTooLarge);
-    framing_.length = *size;
-    part_ = *size == 0 ? BodyPart::trailer : BodyPart::data;
-  }
-  dropped_bytes_ += line.size();
+  // The longest size, of 64 bits, is free.
+  constexpr std::size_t kSizeDigits = 16;
+  const std::size_t size = chunk_lines_.size() - line_start_ - kLineEnd.size();
+  line_start_ = chunk_lines_.size();
+  // The first two lines end a chunk and start the next. Trailers follow, up to an empty line.
+  const bool is_trailer = ++lines_ > 2 && size > 0;
+  dropped_bytes_ += lines_ > 2 ? size + 1 : size - std::min(size, kSizeDigits);
   if (dropped_bytes_ > kMaxHeadBytes) {
-    refuse({413, "chunk extensions and trailers are over the limit of 32 KiB"});
+    return refuse({413, "chunk extensions and trailers are over the limit of 32 KiB"});
   }
+  if (is_trailer) return;
+  std::string_view unread = chunk_lines_;
+  parse_body(unread);
+  if (!unread.empty()) return;
+  chunk_lines_.clear();
+  line_start_ = lines_ = 0;
 }
 
-void Framer::complete() {
+void Framer::parse_body(std::string_view& input) {
+  if (const auto refusal = parser_.read_body(input)) return refuse(*refusal);
+  complete_if_done();
+}
+
+void Framer::complete_if_done() {
+  if (!parser_.is_done()) return;
   request_.body = body_;
   state_ = State::complete;
 }
 
 void Framer::refuse(const Refusal& refusal) {
+  const bool is_head_request = head_.starts_with("HEAD ");
+  if (state_ == State::in_head) {
+    // The whole lines so far may show that the reply should be a page.
+    head_.resize(line_start_);
+    static_cast<void>(parser_.read_head(head_.append(kLineEnd)));
+  }
+  if (is_head_request) request_.method = "HEAD";
   refusal_ = refusal;
   state_ = State::refused;
 }
 
 bool Framer::take_continue() {
-  return state_ == State::in_body && std::exchange(framing_.awaits_continue, false);
+  return state_ == State::in_body && std::exchange(awaits_continue_, false);
 }
 
 void Framer::reset() {
   // An idle connection keeps room for a usual request, and no more.
   constexpr std::size_t kKeptBytes = 2048;
-  for (std::string* buffer : {&head_, &body_, &chunk_line_}) {
+  for (std::string* buffer : {&head_, &body_, &chunk_lines_}) {
     buffer->clear();
     if (buffer->capacity() > kKeptBytes) buffer->shrink_to_fit();
   }
+  request_.method = request_.path = request_.query = request_.body = {};
+  request_.headers.clear();
   state_ = State::idle;
   line_start_ = lines_ = dropped_bytes_ = 0;
 }

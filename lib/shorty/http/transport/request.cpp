@@ -2,15 +2,11 @@
 
 #include <algorithm>
 
-#include "shorty/base/text/text.h"
-
 namespace shorty {
 namespace {
 
 auto named(std::string_view name) {
-  return [name](const Request::Header& header) {
-    return header.name.size() == name.size() && equal_ignoring_case(header.name, name);
-  };
+  return [name](const Request::Header& header) { return header.is(name); };
 }
 
 }  // namespace

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "shorty/base/net/ip_address.h"
+#include "shorty/base/text/text.h"
 
 namespace shorty {
 
@@ -13,9 +14,15 @@ struct Request {
   struct Header {
     std::string_view name;
     std::string_view value;
+
+    /// In any letter case.
+    [[nodiscard]] bool is(std::string_view wanted) const {
+      return name.size() == wanted.size() && equal_ignoring_case(name, wanted);
+    }
   };
 
   std::string_view method;
+  /// Starts with a slash, or is the `*` of `OPTIONS *`.
   std::string_view path;
   /// Without the `?`.
   std::string_view query;
@@ -61,8 +68,9 @@ class RequestHandler {
   /// True if the reply is written. Otherwise it will be, and Exchange::finish follows.
   virtual bool handle(Exchange& exchange) = 0;
 
-  /// Writes the reply, after which the connection closes.
-  virtual void refuse(const Refusal& refusal, const IpAddress& peer, std::string& output) = 0;
+  /// Writes the reply, after which the connection closes. The request holds as much of the head as
+  /// could be read, which may be nothing.
+  virtual void refuse(const Refusal& refusal, Exchange& exchange) = 0;
 };
 
 }  // namespace shorty

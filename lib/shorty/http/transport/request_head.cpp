@@ -1,61 +1,42 @@
 #include "shorty/http/transport/request_head.h"
 
 #include <algorithm>
-#include <array>
 
 #include "shorty/base/text/text.h"
 
 namespace shorty {
 namespace {
 
-constexpr std::array<bool, 256> kTokenBytes = [] {
-  std::array<bool, 256> bytes{};
-  for (char c = '!'; c <= '~'; ++c) {
-    bytes.at(static_cast<std::size_t>(c)) = !contains("\"(),/:;<=>?@[\\]{}", c);
-  }
-  return bytes;
-}();
-
-bool is_token(std::string_view text) {
-  return !text.empty() && std::all_of(text.begin(), text.end(), [](char c) {
-    return kTokenBytes[static_cast<unsigned char>(c)];
-  });
-}
-
-/// Counts the bytes below `first_allowed`, and DEL.
-std::size_t count_controls(std::string_view text, unsigned char first_allowed) {
-  const auto is_control = [&](char c) {
-    return static_cast<std::uint8_t>(
-        static_cast<int>(static_cast<unsigned char>(c) < first_allowed) |
-        static_cast<int>(c == 0x7F));
+/// By RFC 3986, which lets the name be empty.
+bool is_host_and_port(std::string_view text) {
+  const bool is_literal = text.starts_with('[');
+  const std::size_t end = text.find(is_literal ? ']' : ':');
+  if (is_literal && end == std::string_view::npos) return false;
+  const std::string_view host = is_literal ? text.substr(1, end - 1) : text.substr(0, end);
+  const std::string_view port = text.substr(host.size() + (is_literal ? 2 : 0));
+  const auto is_allowed = [](char c) {
+    return is_letter(c) || is_digit(c) || contains(".-_~%!$&'()*+,;=:", c);
   };
-  // Compilers turn a loop of fixed length without branches into vector instructions.
-  constexpr std::size_t kBlock = 32;
-  std::size_t count = 0;
-  for (; text.size() >= kBlock; text.remove_prefix(kBlock)) {
-    std::uint8_t in_block = 0;
-    for (std::size_t i = 0; i < kBlock; ++i) in_block += is_control(text[i]);
-    count += in_block;
-  }
-  for (const char c : text) count += is_control(c);
-  return count;
+  return std::all_of(host.begin(), host.end(), is_allowed) &&
+         (port.empty() || port == ":" || (port.starts_with(':') && is_digits(port.substr(1))));
 }
 
-std::string_view take_line(std::string_view& head) {
-  std::string_view line = take_until(head, '\n');
-  line.remove_suffix(1);
-  return line;
+std::optional<Refusal> check_transfer_codings(std::string_view codings, bool is_http_1_0) {
+  constexpr std::string_view kDetail = "the only Transfer-Encoding is chunked, in HTTP/1.1";
+  if (is_http_1_0 || codings.empty()) return Refusal{400, kDetail};
+  if (equal_ignoring_case(codings, "chunked")) return std::nullopt;
+  while (contains(codings, ',')) {
+    // With anything after chunked, the body's end cannot be known.
+    if (equal_ignoring_case(trim(take_until(codings, ',')), "chunked"))
+      return Refusal{400, kDetail};
+  }
+  return Refusal{501, kDetail};
 }
 
-std::optional<Refusal> read_request_line(std::string_view line, Request& request) {
-  request.method = take_until(line, ' ');
-  std::string_view target = take_until(line, ' ');
-  request.is_http_1_0 = line == "HTTP/1.0";
-  if (!is_token(request.method) || count_controls(target, '!') > 0 ||
-      (!request.is_http_1_0 && line != "HTTP/1.1")) {
-    return Refusal{400, "the request line is not like 'GET /path HTTP/1.1'"};
-  }
-  request.names_host = !target.starts_with('/');
+}  // namespace
+
+std::optional<Refusal> read_target(std::string_view target, Request& request) {
+  request.names_host = !target.starts_with('/') && !(target == "*" && request.method == "OPTIONS");
   if (request.names_host) {
     const std::string scheme = to_lower(target.substr(0, 8));
     if (!scheme.starts_with("http://") && scheme != "https://") {
@@ -71,73 +52,27 @@ std::optional<Refusal> read_request_line(std::string_view line, Request& request
   return std::nullopt;
 }
 
-bool lists(std::string_view list, std::string_view word) {
-  while (!list.empty()) {
-    if (equal_ignoring_case(trim(take_until(list, ',')), word)) return true;
-  }
-  return false;
-}
-
-std::optional<Refusal> read_framing(Request& request, BodyFraming& body) {
+std::optional<Refusal> check_headers(const Request& request) {
   int hosts = 0;
   int lengths = 0;
-  bool close = false;
-  bool keep_alive = !request.is_http_1_0;
-  for (const auto& [name, value] : request.headers) {
-    const auto is = [&name = name](std::string_view wanted) {
-      return name.size() == wanted.size() && equal_ignoring_case(name, wanted);
-    };
-    if (is("host")) {
+  std::optional<Refusal> bad_coding;
+  for (const Request::Header& header : request.headers) {
+    if (header.is("Host")) {
+      if (!is_host_and_port(header.value)) return Refusal{400, "Host is not like 'name:port'"};
       ++hosts;
-    } else if (is("content-length")) {
-      if (!is_digits(value)) return Refusal{400, "Content-Length is not a number"};
-      body.length = parse_unsigned(value).value_or(UINT64_MAX);
+    } else if (header.is("Content-Length")) {
+      if (!is_digits(header.value)) return kLengthIsNoNumber;
       ++lengths;
-    } else if (is("transfer-encoding")) {
-      if (request.is_http_1_0 || !equal_ignoring_case(value, "chunked")) {
-        return Refusal{400, "the only Transfer-Encoding is chunked, in HTTP/1.1"};
-      }
-      body.chunked = true;
+    } else if (header.is("Transfer-Encoding")) {
+      bad_coding = check_transfer_codings(header.value, request.is_http_1_0);
       ++lengths;
-    } else if (is("connection")) {
-      close |= lists(value, "close");
-      keep_alive |= lists(value, "keep-alive");
-    } else if (is("expect")) {
-      body.awaits_continue = !request.is_http_1_0 && equal_ignoring_case(value, "100-continue");
     }
   }
-  if (lengths > 1) return Refusal{400, "the body's length is given more than once"};
+  if (lengths > 1) return kSeveralLengths;
   if (hosts > 1 || (hosts == 0 && !request.is_http_1_0)) {
     return Refusal{400, "the request must have one Host header"};
   }
-  request.keep_alive = keep_alive && !close;
-  return std::nullopt;
-}
-
-}  // namespace
-
-std::optional<Refusal> read_request_head(std::string_view head, Request& request,
-                                         BodyFraming& body) {
-  body = {};
-  request.headers.clear();
-  const std::size_t controls = count_controls(head, ' ');
-  std::size_t line_end_bytes = 4;
-  const std::string_view whole = head;
-  if (const auto refusal = read_request_line(take_line(head), request)) return refusal;
-  for (std::string_view line = take_line(head); !line.empty(); line = take_line(head)) {
-    const std::size_t colon = line.find(':');
-    if (colon == std::string_view::npos || !is_token(line.substr(0, colon))) {
-      return Refusal{400, "a header is not like 'Name: value'"};
-    }
-    request.headers.push_back({line.substr(0, colon), trim(line.substr(colon + 1))});
-    line_end_bytes += 2;
-  }
-  if (controls != line_end_bytes &&
-      controls !=
-          line_end_bytes + static_cast<std::size_t>(std::count(whole.begin(), whole.end(), '\t'))) {
-    return Refusal{400, "a header has a control character"};
-  }
-  return read_framing(request, body);
+  return bad_coding;
 }
 
 }  // namespace shorty

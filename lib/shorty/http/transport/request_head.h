@@ -5,18 +5,17 @@
 
 #include "shorty/http/transport/request.h"
 
+// What a request's head must mean, beyond the grammar that RequestParser checks.
+
 namespace shorty {
 
-/// How a request's body is sent.
-struct BodyFraming {
-  std::uint64_t length = 0;
-  bool chunked = false;
-  bool awaits_continue = false;
-};
+inline constexpr Refusal kLengthIsNoNumber{400, "Content-Length is not a number"};
+inline constexpr Refusal kSeveralLengths{400, "the body's length is given more than once"};
 
-/// Reads a head, whose lines all end in CRLF, into views of it. Anything that two servers could
-/// read differently is refused.
-std::optional<Refusal> read_request_head(std::string_view head, Request& request,
-                                         BodyFraming& body);
+/// Sets the request's path and query. Its method must be set already.
+std::optional<Refusal> read_target(std::string_view target, Request& request);
+
+/// Refuses a bad Host, and any framing that two servers could read differently.
+std::optional<Refusal> check_headers(const Request& request);
 
 }  // namespace shorty

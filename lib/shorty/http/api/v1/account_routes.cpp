@@ -40,11 +40,11 @@ void edit_user(const Call& call, Response& response) {
   const auto admin = fields.boolean("admin");
   fields.refuse_others();
   if (!admin) throw Error(ErrorCode::invalid, "admin is missing", "admin");
-  send_json(response, 200, to_json(session.set_admin(call.parameter, *admin)));
+  send_json(response, 200, to_json(session.set_admin(call.parameter("name"), *admin)));
 }
 
 void remove_user(const Call& call, Response& response) {
-  call.session().remove_user(call.parameter);
+  call.session().remove_user(call.parameter("name"));
   set_status(response, 204);
 }
 
@@ -58,7 +58,7 @@ void create_token(const Call& call, Response& response) {
 }
 
 void revoke_token(const Call& call, Response& response) {
-  call.session().revoke_token(call.parameter);
+  call.session().revoke_token(call.parameter("id"));
   set_status(response, 204);
 }
 

@@ -31,7 +31,8 @@ void decode_id(const Call& call, Response& response) {
   if (const auto epoch = query.get("epoch")) options.epoch = parse_epoch(*epoch);
   const IdDecoder decoder(options);
   const IdParts parts = read_parts_choice(query);
-  const auto readings = decoder.decode(parse_id(call.parameter), call.site.service.clock().now());
+  const auto readings =
+      decoder.decode(parse_id(call.parameter("id")), call.site.service.clock().now());
   const auto as_json = [&](const DecodedId& decoded) { return to_json(decoded, parts); };
   send_json(response, 200,
             decoder.tries_all() ? JsonWriter().array("layouts", readings, as_json).finish()

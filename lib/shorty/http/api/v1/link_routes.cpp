@@ -7,7 +7,7 @@ namespace {
 
 LinkView create_from_body(const Call& call) {
   LinkInput input = read_link_input(call.json());
-  input.idempotency_key = call.request.header("Idempotency-Key");
+  input.idempotency_key = call.header("Idempotency-Key").value_or("");
   return call.session().create_link(input);
 }
 
@@ -35,16 +35,16 @@ void list_links(const Call& call, Response& response) {
 }
 
 void get_link(const Call& call, Response& response) {
-  send_json(response, 200, to_json(call.session().get_link(call.parameter)));
+  send_json(response, 200, to_json(call.session().get_link(call.parameter("key"))));
 }
 
 void patch_link(const Call& call, Response& response) {
   send_json(response, 200,
-            to_json(call.session().edit_link(call.parameter, read_link_input(call.json()))));
+            to_json(call.session().edit_link(call.parameter("key"), read_link_input(call.json()))));
 }
 
 void delete_link(const Call& call, Response& response) {
-  call.session().delete_link(call.parameter);
+  call.session().delete_link(call.parameter("key"));
   set_status(response, 204);
 }
 
@@ -52,7 +52,7 @@ void link_stats(const Call& call, Response& response) {
   const Parameters parameters = call.query();
   parameters.allow_only({"days"});
   send_json(response, 200,
-            to_json(call.session().link_stats(call.parameter,
+            to_json(call.session().link_stats(call.parameter("key"),
                                               parameters.integer("days", kDefaultStatsDays))));
 }
 

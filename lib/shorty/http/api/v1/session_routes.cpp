@@ -7,7 +7,7 @@ namespace {
 
 void set_cookie(const Call& call, Response& response, std::string_view secret,
                 std::int64_t life_ms) {
-  const bool secure = call.request.over_tls || call.site.base_url.is_https();
+  const bool secure = call.received.over_tls || call.site.base_url.is_https();
   set_header(response, "Set-Cookie",
              fmt::format("{}={}; Path={}/; Max-Age={}; HttpOnly; SameSite=Strict{}", kSessionCookie,
                          secret, call.site.base_url.path(), life_ms / kSecondMs,
@@ -28,20 +28,20 @@ void describe_caller(const Call& call, Response& response) {
 /// Being signed out is no failure here, since browsers log every 401 as an error.
 void describe_status(const Call& call, Response& response) {
   Gatekeeper& gate = call.site.gate;
-  if (const auto caller = gate.admit(call.request, response)) {
+  if (const auto caller = gate.admit(call.received, response)) {
     return send_json(response, 200,
                      describe(JsonWriter().boolean("signedIn", true), *caller, call.site.base_url));
   }
   // The refusal of a wrong token, or of a caller over the rate limit, stands.
-  if (call.request.has_header("Authorization")) return;
-  const std::string_view cookie = session_cookie(call.request);
+  if (call.header("Authorization")) return;
+  const std::string_view cookie = session_cookie(call.received);
   if (!cookie.empty() && gate.authenticator().by_session(cookie)) return;
   send_json(response, 200, JsonWriter().boolean("signedIn", false).finish());
 }
 
 void sign_in(const Call& call, Response& response) {
   // A cookie that could renew itself would never have to end.
-  if (!call.request.has_header("Authorization")) {
+  if (!call.header("Authorization")) {
     fail(ErrorCode::invalid, "to sign in, send 'Authorization: Bearer TOKEN'");
   }
   set_cookie(call, response, call.site.gate.authenticator().start_session(call.caller),
@@ -50,7 +50,7 @@ void sign_in(const Call& call, Response& response) {
 }
 
 void sign_out(const Call& call, Response& response) {
-  call.site.gate.authenticator().end_session(session_cookie(call.request));
+  call.site.gate.authenticator().end_session(session_cookie(call.received));
   set_cookie(call, response, {}, 0);
   set_status(response, 204);
 }

@@ -34,7 +34,7 @@ YourlsReply answer(const Call& call, const YourlsParameter& parameter, Response&
   std::optional<Caller> caller = gate.authenticator().by_token(secret, TokenKind::api);
   if (!caller) {
     // An adopted signature is short enough to guess, so past the limit it is not even looked up.
-    const std::string client = gate.client_key(call.request);
+    const std::string client = gate.client_key(call.received);
     if (const std::int64_t wait_s = gate.failed_sign_ins().take(client)) {
       return over_limit(response, wait_s, gate.failed_sign_ins(), "failed sign-ins");
     }
@@ -49,9 +49,10 @@ YourlsReply answer(const Call& call, const YourlsParameter& parameter, Response&
 }
 
 void handle(const Call& call, Response& response) {
+  const Parameters form = call.form();
   const Parameters query = call.query();
   const YourlsParameter parameter = [&](std::string_view name) {
-    return call.form.get(name).value_or(query.get(name).value_or(""));
+    return form.get(name).value_or(query.get(name).value_or(""));
   };
   const std::string name = parameter("format");
   YourlsFormat format = YourlsFormat::simple;
