@@ -5,11 +5,22 @@
 #include "shorty/base/json/json_writer.h"
 #include "shorty/base/text/escape.h"
 #include "shorty/store/postgres/postgres.h"
+#include "shorty/store/sqlite/database_file.h"
 
 namespace shorty::cli {
 namespace {
 
+int print_engine(Context& context) {
+  const SqliteDatabase* file = context.storage().sqlite();
+  std::string_view engine = "postgresql";
+  if (file != nullptr) engine = inspect_database_file(file->path()).has_content ? "sqlite" : "none";
+  context.output().line(context.json() ? JsonWriter().string("engine", engine).finish()
+                                       : std::string(engine));
+  return 0;
+}
+
 int run(Context& context) {
+  if (context.arguments().has("engine")) return print_engine(context);
   SqliteDatabase* file = context.storage().sqlite();
   PostgresDatabase* server = context.storage().postgres();
   const CheckReport report =
@@ -38,6 +49,7 @@ int run(Context& context) {
 Command check_command() {
   return {.name = "check",
           .summary = "Verify the database or a backup, and say what is wrong",
+          .options = {{"engine", "", "Only print sqlite, postgresql or none, without connecting"}},
           .examples = {"shorty check", "shorty --db /var/backups/shorty.db check"},
           .run = run};
 }

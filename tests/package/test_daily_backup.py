@@ -77,6 +77,11 @@ def test_postgresql_is_left_to_pg_dump(shorty, folder, tmp_path):
     assert names(folder) == OLD
 
 
+def test_a_failure_that_mentions_pg_dump_is_still_a_failure(shorty, tmp_path):
+    shorty.create()
+    assert back_up(shorty, tmp_path / "no pg_dump folder").returncode == 1
+
+
 @pytest.mark.parametrize("keep", ["0", "", "x", "-1"])
 def test_a_bad_number_removes_nothing(shorty, folder, keep):
     shorty.create()
