@@ -1,9 +1,10 @@
 import shutil
+import signal
 import subprocess
 
 import pytest
 
-from harness import query, shifted_clock, wait_for
+from harness import fill_disk, query, shifted_clock, wait_for
 
 PAGE = "https://example.com/page"
 
@@ -70,6 +71,32 @@ def test_a_full_disk_leaves_the_earlier_backup_and_nothing_else(shorty, small_di
     assert "disk is full" in shorty.fails(5, "backup", copy)
     assert list(small_disk.iterdir()) == [copy]
     assert shorty.json("--db", copy, "check")["links"] == 1
+
+
+@pytest.mark.parametrize("crashed", [False, True])
+def test_a_full_disk_can_be_backed_up_to_one_with_room(small_disk, shorty, crashed):
+    shorty.env["SHORTY_DB"] = str(small_disk / "shorty.db")
+    server = shorty.serve()
+    key = server.post("/create", {"longURL": PAGE}).json["key"]
+    server.stop(signal.SIGKILL if crashed else signal.SIGTERM)
+    (small_disk / "shorty.db-shm").unlink(missing_ok=True)
+    fill_disk(small_disk)
+    assert shorty.json("backup", "copy.db")["links"] == shorty.json("check")["links"] == 1
+    assert shorty.ok("--db", "copy.db", "resolve", key) == PAGE
+
+
+def test_check_names_the_engine_without_making_a_database(shorty):
+    assert shorty.ok("check", "--engine") == "none" and not shorty.db.exists()
+    shorty.create()
+    assert shorty.ok("check", "--engine") == "sqlite"
+    assert shorty.json("check", "--engine") == {"engine": "sqlite"}
+
+
+def test_check_names_postgresql_without_connecting(shorty, tmp_path):
+    result = shorty.run("check", "--engine", "--db", f"postgresql://me:secret@/db?host={tmp_path}")
+    if "without libpq" in result.stderr:
+        pytest.skip("this build has no PostgreSQL")
+    assert (result.returncode, result.stdout, result.stderr) == (0, "postgresql\n", "")
 
 
 def test_a_restore_rewinds_tickets_and_revocations_but_not_keys(shorty):

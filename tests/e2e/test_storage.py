@@ -155,3 +155,23 @@ def test_a_full_disk_still_resolves_and_lets_a_server_start(small_disk, shorty):
     filler.unlink()
     assert server.post("/create", {"longURL": URL}).status == 200
     assert len(shorty.lines("list")) == 2
+
+
+def test_a_server_started_on_a_full_disk_answers_many_at_once(small_disk, shorty):
+    shorty.env["SHORTY_DB"] = str(small_disk / "shorty.db")
+    key = shorty.create(URL)
+    filler = fill_disk(small_disk)
+    server = shorty.serve("--cache-mb", "0", "--threads", "4")
+
+    def use(n):
+        if n % 50 == 0:
+            assert shorty.json("backup", f"copy-{n}.db")["links"] == 1
+            assert "the disk is full" in server.post("/create", {"longURL": URL}).json["detail"]
+        assert server.get(f"/{key}").location == URL
+        assert server.get("/healthz").status == 200
+
+    with ThreadPoolExecutor(8) as pool:
+        list(pool.map(use, range(200)))
+    assert "another process" not in server.log()
+    filler.unlink()
+    assert server.post("/create", {"longURL": URL}).status == 200

@@ -110,18 +110,15 @@ BackupSummary back_up(const std::string& path, const std::string& destination, C
   if (!inspect_database_file(path).has_content) throw no_database(path);
   check_replaceable(path, destination);
   LockPatience patience{clock, kMinuteMs};
-  int version = 0;
-  const auto source = open_database_file(path, patience, version);
-  if (version == 0) throw no_database(path);
-
   PartialFile partial(destination);
   writing_to(partial.path());
-  BackupSummary summary;
-  {
+  const bool found = SqliteDatabase(path, clock).read_unmigrated([&](SqliteConnection& source) {
     SqliteConnection copy(partial.path(), Mode::read_write, patience);
     copy.run_script("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF");
-    copy.copy_from(*source);
-  }
+    copy.copy_from(source);
+  });
+  if (!found) throw no_database(path);
+  BackupSummary summary;
   {
     SqliteConnection copy(partial.path(), Mode::read_write, patience);
     // The copy inherits WAL mode, in which it could not be opened in a read-only folder.

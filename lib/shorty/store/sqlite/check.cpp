@@ -1,11 +1,5 @@
 #include "shorty/store/sqlite/check.h"
 
-#include <fcntl.h>
-#include <unistd.h>
-
-#include <algorithm>
-#include <array>
-
 #include "shorty/base/text/escape.h"
 #include "shorty/base/text/text.h"
 #include "shorty/store/sqlite/database_file.h"
@@ -15,21 +9,14 @@ namespace shorty {
 namespace {
 
 /// Compares the size in the file's header with its real one, which SQLite calls only `malformed`.
-std::optional<std::string> truncation(const std::string& path) {
-  std::array<unsigned char, 32> header{};
-  const int descriptor = open(path.c_str(), O_RDONLY | O_CLOEXEC);
-  const bool whole = read(descriptor, header.data(), header.size()) == std::ssize(header);
-  const std::int64_t size = lseek(descriptor, 0, SEEK_END);
-  close(descriptor);
-  const auto number = [&](std::size_t at, std::size_t bytes) {
-    std::int64_t value = 0;
-    for (std::size_t i = 0; i < bytes; ++i) value = value * 256 + header.at(at + i);
-    return value;
-  };
-  const std::int64_t expected = number(16, 2) * number(28, 4);
-  const std::string_view magic = "SQLite format 3";
-  if (!whole || !std::equal(magic.begin(), magic.end(), header.begin()) || size >= expected)
-    return {};
+std::optional<std::string> truncation(const std::string& path, Clock& clock) {
+  LockPatience patience{clock, 0};
+  const SqliteConnection connection(path, SqliteConnection::Mode::unchanging, patience);
+  const OpenFiles files = connection.files();
+  const FileHeader header = files.header();
+  const std::int64_t expected = header.pages * header.page_bytes;
+  const std::int64_t size = files.file_bytes();
+  if (size >= expected) return {};
   return fmt::format("the file is cut short: it has {} of its {} bytes", size, expected);
 }
 
@@ -65,7 +52,7 @@ CheckReport check_database(SqliteDatabase& database, Clock& clock) {
   const DatabaseFile file = inspect_database_file(database.path());
   if (!file.has_content) throw no_database(database.path());
   // With a log, the file is in use, and may be in the middle of growing.
-  if (const auto problem = file.has_log ? std::nullopt : truncation(database.path())) {
+  if (const auto problem = file.has_log ? std::nullopt : truncation(database.path(), clock)) {
     return {0, {*problem}};
   }
   CheckReport report;

@@ -71,7 +71,10 @@ DatabaseFile inspect_database_file(const std::string& path) {
   const bool writable = (status.st_mode & (S_IWUSR | S_IWGRP | S_IWOTH)) != 0 &&
                         access(path.c_str(), W_OK) == 0 &&
                         (has_log || access(folder_of(path).c_str(), W_OK) == 0);
-  return {status.st_size > 0, writable, has_log};
+  struct stat index {};
+  const bool has_empty_index =
+      has_log && stat((path + "-shm").c_str(), &index) == 0 && index.st_size < kLogIndexBytes;
+  return {status.st_size > 0, writable, has_log, has_empty_index};
 }
 
 bool is_disk_full(const std::string& path) {

@@ -12,6 +12,8 @@ struct DatabaseFile {
   /// It, and the folder that its log goes in, can be written.
   bool writable = true;
   bool has_log = false;
+  /// It has a log, and an index of it that was begun but has no content.
+  bool has_empty_index = false;
 };
 
 std::string folder_of(const std::string& path);

@@ -50,7 +50,9 @@ std::string uri_of(const std::string& path, SqliteConnection::Mode mode) {
   if (mode == SqliteConnection::Mode::temporary) return "";
   return (path.starts_with('/') ? "file://" : "file:./") +
          percent_encode(path, [](char c) { return contains("%?#", c); }) +
-         (mode == SqliteConnection::Mode::unchanging ? "?immutable=1" : "");
+         (mode == SqliteConnection::Mode::unchanging      ? "?immutable=1"
+          : mode == SqliteConnection::Mode::private_index ? "?readonly_shm=1"
+                                                          : "");
 }
 
 }  // namespace
@@ -63,6 +65,11 @@ Error no_database(std::string_view path) {
 Error not_a_shorty_database(std::string_view path) {
   return {ErrorCode::unavailable,
           fmt::format("{} is not a shorty database; choose another file with --db", quote(path))};
+}
+
+Error full_disk(std::string_view path) {
+  return {ErrorCode::unavailable,
+          fmt::format("the disk is full, so {} cannot be written; free some space", quote(path))};
 }
 
 Error read_only_database(std::string_view path) {
@@ -93,8 +100,11 @@ SqliteConnection::SqliteConnection(std::string path, Mode mode, LockPatience& pa
 bool SqliteConnection::keep_waiting(int attempt) {
   const std::int64_t now_ms = patience_.clock.steady_ms();
   if (attempt == 0) waiting_since_ms_ = now_ms;
-  const std::int64_t limit_ms = checkpointing_ ? kCheckpointPatienceMs : patience_.limit_ms.load();
-  if (now_ms - waiting_since_ms_ >= limit_ms) return false;
+  const std::int64_t waited_ms = now_ms - waiting_since_ms_;
+  if (checkpoint_may_give_up_ ? waited_ms >= kCheckpointPatienceMs && checkpoint_may_give_up_()
+                              : waited_ms >= patience_.limit_ms) {
+    return false;
+  }
   // SQLite's own pauses grow to 100 ms, and would miss the gaps between a bulk writer's commits.
   patience_.clock.sleep_ms(attempt < 20 ? 1 : 3);
   return true;
@@ -108,8 +118,7 @@ void SqliteConnection::check(int status) const {
   const int cause = recorded_errno != 0 ? recorded_errno : last_errno;
   if (status == SQLITE_FULL ||
       (from_system && (cause == ENOSPC || cause == EDQUOT || cause == EFBIG))) {
-    fail(ErrorCode::unavailable, "the disk is full, so {} cannot be written; free some space",
-         quote(path_));
+    throw full_disk(path_);
   }
   switch (status) {
     case SQLITE_NOTADB: throw not_a_shorty_database(path_);
@@ -161,18 +170,24 @@ bool SqliteConnection::is_in_transaction() const {
 }
 
 void SqliteConnection::in_write_transaction(const std::function<void()>& work) {
+  log_pages_ = 0;
   execute("BEGIN IMMEDIATE", {});
   try {
     work();
     execute("COMMIT", {});
   } catch (...) {
-    if (is_in_transaction()) sqlite3_exec(handle_.get(), "ROLLBACK", nullptr, nullptr, nullptr);
+    roll_back();
     throw;
   }
+  if (after_commit_) after_commit_();
 }
 
-void SqliteConnection::use_write_ahead_log(int checkpoint_pages) {
-  checkpoint_pages_ = checkpoint_pages;
+void SqliteConnection::roll_back() {
+  if (is_in_transaction()) sqlite3_exec(handle_.get(), "ROLLBACK", nullptr, nullptr, nullptr);
+}
+
+void SqliteConnection::use_write_ahead_log(int kept_pages, std::function<void()> after_commit) {
+  after_commit_ = std::move(after_commit);
   // This pragma fails without calling the busy handler when two processes run it together.
   int status = SQLITE_OK;
   int attempt = 0;
@@ -180,30 +195,27 @@ void SqliteConnection::use_write_ahead_log(int checkpoint_pages) {
     status = sqlite3_exec(handle_.get(), "PRAGMA journal_mode = WAL", nullptr, nullptr, nullptr);
   } while (status == SQLITE_BUSY && keep_waiting(attempt++));
   check(status);
-  run_script(fmt::format("PRAGMA journal_size_limit = {}", restart_pages() * 4096));
+  run_script(fmt::format("PRAGMA journal_size_limit = {}", kept_pages * 4096));
+  // This takes the place of SQLite's own checkpoints after commits.
   sqlite3_wal_hook(
       handle_.get(),
       [](void* self, sqlite3* /*handle*/, const char* /*name*/, int log_pages) {
-        static_cast<SqliteConnection*>(self)->checkpoint_if_due(log_pages);
+        static_cast<SqliteConnection*>(self)->log_pages_ = log_pages;
         return SQLITE_OK;
       },
       this);
 }
 
-void SqliteConnection::checkpoint_if_due(int log_pages) {
-  if (log_pages < checkpoint_pages_) return;
-  // The commit stands whatever happens here, and the next one tries again.
-  checkpointing_ = true;
-  sqlite3_wal_checkpoint_v2(handle_.get(), nullptr, SQLITE_CHECKPOINT_PASSIVE, nullptr, nullptr);
-  if (log_pages >= std::max(restart_pages(), next_restart_pages_)) {
-    const int status = sqlite3_wal_checkpoint_v2(handle_.get(), nullptr, SQLITE_CHECKPOINT_RESTART,
-                                                 nullptr, nullptr);
-    // A long reader, such as a backup, must not slow every commit.
-    next_restart_pages_ = status == SQLITE_OK ? 0 : log_pages + checkpoint_pages_;
-  } else if (log_pages < restart_pages()) {
-    next_restart_pages_ = 0;
-  }
-  checkpointing_ = false;
+void SqliteConnection::checkpoint_beside_writers() {
+  sqlite3_wal_checkpoint_v2(handle_.get(), "main", SQLITE_CHECKPOINT_PASSIVE, nullptr, nullptr);
+}
+
+bool SqliteConnection::checkpoint_for_restart(std::function<bool()> may_give_up) {
+  checkpoint_may_give_up_ = std::move(may_give_up);
+  const int status =
+      sqlite3_wal_checkpoint_v2(handle_.get(), "main", SQLITE_CHECKPOINT_RESTART, nullptr, nullptr);
+  checkpoint_may_give_up_ = nullptr;
+  return status == SQLITE_OK;
 }
 
 void SqliteConnection::copy_from(SqliteConnection& source) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <atomic>
+#include <functional>
 #include <memory>
 #include <string>
 
@@ -8,6 +9,7 @@
 #include "shorty/base/string_map.h"
 #include "shorty/base/time/clock.h"
 #include "shorty/store/sql/sql.h"
+#include "shorty/store/sqlite/open_files.h"
 
 struct sqlite3;
 struct sqlite3_stmt;
@@ -27,6 +29,9 @@ class SqliteConnection final : public SqlWriter {
     read_write,
     /// For a file that cannot be written: it takes no locks and leaves nothing beside the file.
     unchanging,
+    /// For reading on a full disk: unless a writer keeps the log's index, it has one in memory.
+    /// While one is open, no connection of this process to the same file can write.
+    private_index,
     /// A new, empty database that `path` only names in messages.
     in_memory,
     /// As in_memory, but it spills to a nameless temporary file.
@@ -45,10 +50,18 @@ class SqliteConnection final : public SqlWriter {
 
   void in_write_transaction(const std::function<void()>& work) override;
   [[nodiscard]] bool is_in_transaction() const override;
+  void roll_back();
 
-  /// Switches the file to write-ahead logging, and moves the log into the file whenever it has
-  /// that many pages.
-  void use_write_ahead_log(int checkpoint_pages);
+  /// Switches the file to write-ahead logging, and cuts the log to `kept_pages` when it starts
+  /// over. `after_commit` then ends each write transaction, and must see to checkpoints.
+  void use_write_ahead_log(int kept_pages, std::function<void()> after_commit);
+  /// The log's length after this connection's last commit, or zero if that wrote nothing.
+  [[nodiscard]] int log_pages() const { return log_pages_; }
+
+  /// These two are safe only as Checkpointer calls them. The second waits a moment for each lock,
+  /// and then for as long as `may_give_up` is false. It is true if the log can now start over.
+  void checkpoint_beside_writers();
+  bool checkpoint_for_restart(std::function<bool()> may_give_up);
 
   /// Whether closing may move a leftover write-ahead log into the file.
   void set_checkpoint_on_close(bool enabled);
@@ -56,6 +69,7 @@ class SqliteConnection final : public SqlWriter {
   /// Replaces this database with a snapshot of `source`, whose writers do not wait for it.
   void copy_from(SqliteConnection& source);
 
+  [[nodiscard]] OpenFiles files() const { return OpenFiles(handle_.get()); }
   [[nodiscard]] bool is_unchanging() const { return mode_ == Mode::unchanging; }
   [[nodiscard]] const std::string& path() const { return path_; }
 
@@ -65,23 +79,21 @@ class SqliteConnection final : public SqlWriter {
   sqlite3_stmt* prepared(std::string_view sql);
   void check(int status) const;
   bool keep_waiting(int attempt);
-  void checkpoint_if_due(int log_pages);
-  /// Past this size, the writer briefly waits for readers so that the log can start over.
-  [[nodiscard]] int restart_pages() const { return 3 * checkpoint_pages_; }
 
   const std::string path_;
   const Mode mode_;
   LockPatience& patience_;
   std::int64_t waiting_since_ms_ = 0;
-  int checkpoint_pages_ = 0;
-  bool checkpointing_ = false;
-  int next_restart_pages_ = 0;
+  int log_pages_ = 0;
+  std::function<void()> after_commit_;
+  std::function<bool()> checkpoint_may_give_up_;
   std::unique_ptr<sqlite3, int (*)(sqlite3*)> handle_;
   StringMap<Statement> statements_;
 };
 
 Error no_database(std::string_view path);
 Error not_a_shorty_database(std::string_view path);
+Error full_disk(std::string_view path);
 Error read_only_database(std::string_view path);
 
 }  // namespace shorty

@@ -1,7 +1,9 @@
 #pragma once
 
+#include <atomic>
 #include <memory>
 #include <mutex>
+#include <shared_mutex>
 #include <string>
 #include <vector>
 
@@ -9,6 +11,8 @@
 #include "shorty/store/sqlite/sqlite_connection.h"
 
 namespace shorty {
+
+class FileWatch;
 
 /// By default the cache of written pages is large and the log is long, which is fastest in bulk.
 struct SqliteTuning {
@@ -18,14 +22,21 @@ struct SqliteTuning {
 };
 
 /// One SQLite file, opened on first use and created on first write. A file that is not a shorty
-/// database, or is a newer one's, is refused untouched.
+/// database, or is a newer one's, is refused untouched. Once its files are not the ones that were
+/// opened, all work fails.
 class SqliteDatabase final : public SqlDatabase {
  public:
   SqliteDatabase(std::string path, Clock& clock, SqliteTuning tuning = {});
+  ~SqliteDatabase() override;
 
   void read(const Work& work) override;
   /// Every write is alone, whatever its scope.
   void write(WriteScope scope, const Work& work) override;
+  void require_moving_commits() override;
+
+  using FileWork = std::function<void(SqliteConnection&)>;
+  /// Reads the file in whichever version of the schema it has. False if it holds no database.
+  bool read_unmigrated(const FileWork& work);
 
   /// How long a write waits for another process's; a minute at first. Waits under way obey it too.
   void set_patience_ms(std::int64_t limit_ms) { patience_.limit_ms = limit_ms; }
@@ -35,23 +46,28 @@ class SqliteDatabase final : public SqlDatabase {
  private:
   using Connection = std::unique_ptr<SqliteConnection>;
 
+  bool read_file(const FileWork& work, bool migrated);
+  Connection take_idle_reader();
   /// Null if there is no file yet, or an empty one.
-  Connection take_reader();
-  void read_alone(const Work& work);
+  Connection open_reader(int& schema_version);
+  bool read_on_full_disk(const FileWork& work);
   SqliteConnection& writer();
+  Connection open(int& schema_version);
+  void start_watching(SqliteConnection& connection);
+  void require_intact(SqliteConnection* idle = nullptr);
 
   const std::string path_;
   LockPatience patience_;
   const SqliteTuning tuning_;
+  /// Until the files are watched, opening is alone. Readers on a full disk share this instead.
+  std::shared_mutex first_open_;
+  /// From the first connection that uses a log. It is declared before those, to close after them.
+  std::unique_ptr<FileWatch> owned_watch_;
+  std::atomic<FileWatch*> watch_{nullptr};
   std::mutex readers_mutex_;
   std::vector<Connection> idle_readers_;
   Connection writer_;
   GroupCommit commits_;
 };
-
-/// Opens a file that has content, in whichever way its permissions allow, and gives its schema's
-/// version. Throws Error(unavailable), leaving the file untouched, if it is foreign or newer.
-std::unique_ptr<SqliteConnection> open_database_file(const std::string& path,
-                                                     LockPatience& patience, int& schema_version);
 
 }  // namespace shorty
