@@ -6,6 +6,7 @@
 
 #include "shorty/base/text/escape.h"
 #include "shorty/transfer/import/placement.h"
+#include "shorty/transfer/import/report_backlog.h"
 
 namespace shorty {
 namespace {
@@ -92,7 +93,7 @@ class Import {
         outcomes = place_some(destination, placement, rows);
       }
       for (const Outcome outcome : outcomes) {
-        report(rows.front(), outcome);
+        report(rows.front(), outcome, listener_);
         bytes -= rows.front().bytes;
         rows.pop_front();
       }
@@ -113,11 +114,14 @@ class Import {
     listener_.starts_writing();
     Placement placement(service_);
     placement.stock_up(rows, rows_without_key);
-    try {
-      service_.store().write([&](Tables& tables) { place_all(tables, placement); });
-    } catch (const Error&) {
-      if (!undoing_) throw;
-    }
+    ReportBacklog backlog(listener_);
+    backlog.relay_during([&] {
+      try {
+        service_.store().write([&](Tables& tables) { place_all(tables, placement, backlog); });
+      } catch (const Error&) {
+        if (!undoing_) throw;
+      }
+    });
     return summary_;
   }
 
@@ -154,31 +158,31 @@ class Import {
     return outcomes;
   }
 
-  void place_all(Tables& tables, Placement& placement) {
+  void place_all(Tables& tables, Placement& placement, ReportBacklog& backlog) {
     RowReader reader = open();
     for (std::size_t count = 1; auto row = reader.next(); ++count) {
       const Outcome outcome = placement.place(tables, *row);
       if (outcome == Outcome::out_of_stock) {
         fail(ErrorCode::unavailable, "the keys taken for this import ran out; run it again");
       }
-      report(*row, outcome);
-      if (count % kProgressRows == 0) listener_.progress((1 + 3 * reader.progress()) / 4, summary_);
+      report(*row, outcome, backlog);
+      if (count % kProgressRows == 0) backlog.progress((1 + 3 * reader.progress()) / 4, summary_);
     }
-    for (const std::string& note : reader.notes().take()) listener_.warn(note);
+    for (const std::string& note : reader.notes().take()) backlog.warn(note);
     undoing_ = summary_.rejected > 0;
     if (undoing_) fail(ErrorCode::conflict, "a row was rejected");
   }
 
-  void report(const ImportRow& row, Outcome outcome) {
+  void report(const ImportRow& row, Outcome outcome, ImportListener& listener) {
     if (outcome == Outcome::unchanged) ++summary_.unchanged;
     if (outcome == Outcome::imported) ++summary_.imported;
     if (outcome == Outcome::imported && !row.warning.empty()) {
-      listener_.warn(fmt::format("line {}: {} {}", row.line, quote(row.link.key()), row.warning));
+      listener.warn(fmt::format("line {}: {} {}", row.line, quote(row.link.key()), row.warning));
     }
     if (!row.error) return;
     ++summary_.rejected;
     const std::string item = row.item == 0 ? "" : fmt::format("item {}: ", row.item);
-    listener_.rejected(row.line, Error(row.error->code(), item + row.error->what()));
+    listener.rejected(row.line, Error(row.error->code(), item + row.error->what()));
   }
 
   Service& service_;

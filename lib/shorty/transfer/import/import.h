@@ -20,7 +20,8 @@ struct ImportSummary {
   std::int64_t rejected = 0;
 };
 
-/// Hears of an import as it goes, from one thread at a time.
+/// Hears of an import as it goes, on the caller's thread. It may block: the write lock never waits
+/// for it.
 class ImportListener {
  public:
   virtual ~ImportListener() = default;
@@ -31,7 +32,7 @@ class ImportListener {
   /// `share` of the file is read, from 0 to 1.
   virtual void progress(double share, const ImportSummary& so_far) = 0;
   /// Comes once, before the store is first written.
-  virtual void starts_writing() = 0;
+  virtual void starts_writing() {}
 };
 
 /// Adds the links in `source` to the service's store. Nothing is overwritten, and a repeat adds

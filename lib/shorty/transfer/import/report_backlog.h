@@ -1,0 +1,43 @@
+#pragma once
+
+#include <functional>
+#include <mutex>
+#include <optional>
+#include <string>
+
+#include "shorty/transfer/import/import.h"
+
+namespace shorty {
+
+/// Keeps what an import reports until a listener has time for it, so that work which holds the
+/// write lock never waits for a pager or a paused terminal. Messages overflow to a temporary file.
+class ReportBacklog final : public ImportListener {
+ public:
+  explicit ReportBacklog(ImportListener& listener) : listener_(listener) {}
+
+  /// Runs `work`, which reports here, on another thread, and tells the listener on this one.
+  /// Returns, or throws what `work` did, once the listener has heard everything.
+  void relay_during(const std::function<void()>& work);
+
+  void rejected(std::int64_t line, const Error& error) override;
+  void warn(std::string_view message) override;
+  /// Only the latest is kept.
+  void progress(double share, const ImportSummary& so_far) override;
+
+ private:
+  struct Progress {
+    double share = 0;
+    ImportSummary so_far;
+  };
+
+  void push(const std::string& message);
+  std::optional<std::string> pop();
+  void relay();
+
+  ImportListener& listener_;
+  std::mutex mutex_;
+  Spool messages_;
+  std::optional<Progress> progress_;
+};
+
+}  // namespace shorty
