@@ -45,6 +45,31 @@ flows("the visitors' pages", {
     );
   },
 
+  async "a second tap on the button still reaches the target of a one-visit link"(t, open) {
+    const shorty = new Shorty(t);
+    const target = await siteTitled(t, "Arrived");
+    const limits = ["--max-visits", "1", "--password-stdin"];
+    shorty.run(["create", `${target}/once`, "--alias", "once", ...limits], "secret");
+    const page = await open(`${await shorty.serve()}/once`, NO_SCRIPTS);
+
+    // The first tap reaches the server, and the browser drops its reply.
+    let droppedStatus = 0;
+    await page.route(
+      "**/once",
+      async (route) => {
+        droppedStatus = (await route.fetch({ maxRedirects: 0 })).status();
+        await route.fulfill({ status: 204 });
+      },
+      { times: 1 },
+    );
+    await fieldOf(page, "Password").fill("secret");
+    await Promise.all([page.waitForResponse("**/once"), press(page, "Continue")]);
+    assert.equal(droppedStatus, 303);
+    await press(page, "Continue");
+    await page.waitForURL(`${target}/once`);
+    assert.equal(shorty.json("show", "once").visits, 1);
+  },
+
   async "each page has the look, and is usable on a phone"(t, open) {
     const shorty = new Shorty(t);
     shorty.json(
