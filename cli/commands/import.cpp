@@ -72,6 +72,7 @@ ImportOptions read_options(const Arguments& arguments) {
   ImportOptions options;
   options.user = arguments.text("user").value_or(login_name());
   options.domain = arguments.text("domain").value_or("");
+  options.encoding = arguments.text("encoding").value_or("");
   options.strict = arguments.has("strict");
   options.dry_run = arguments.has("dry-run");
   if (const auto zone = arguments.text("timezone")) read_timezone(*zone, options);
@@ -117,6 +118,7 @@ Command import_command() {
       .operand = "FILE",
       .options = {{"dry-run", "", "Report what would happen, and write nothing"},
                   {"strict", "", "Import nothing unless every row is good"},
+                  {"encoding", "E", "The file's encoding, such as windows-1251 (detected)"},
                   {"timezone", "ZONE", "The zone of times that name none (UTC)"},
                   {"date-order", "dmy|mdy", "How to read 01/02/2024, if the file does not show"},
                   {"domain", "DOMAIN", "Take only this short domain's links"},

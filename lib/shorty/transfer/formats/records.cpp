@@ -64,14 +64,17 @@ void RecordReader::set_cell(std::size_t column, std::string_view value) {
 }
 
 void RecordReader::repair_encoding(std::string& text) {
-  if (!text_.repair(text) || !notes_.wants("(encoding)")) return;
+  const std::string_view guess = text_.repair(text);
+  if (guess.empty() || !notes_.wants("(encoding)")) return;
   notes_.add(
       "(encoding)",
-      fmt::format("text that is not UTF-8 is read as Windows-1252, from line {}", record_.line));
+      fmt::format("text that is not UTF-8 is read as {}, from line {}; --encoding names another",
+                  guess, record_.line));
 }
 
-std::unique_ptr<RecordReader> open_records(const ByteSource& source, Notes& notes) {
-  TextWindow text(source);
+std::unique_ptr<RecordReader> open_records(const ByteSource& source, Notes& notes,
+                                           const std::string& encoding) {
+  TextWindow text(source, encoding);
   const auto open = looks_like_json(text.ahead()) ? open_json : open_table;
   return open(std::move(text), notes);
 }

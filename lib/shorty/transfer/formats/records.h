@@ -70,8 +70,10 @@ class RecordReader {
   Record record_;
 };
 
-/// Detects the format. Throws Error(invalid) for a file that holds no links in any known one.
-std::unique_ptr<RecordReader> open_records(const ByteSource& source, Notes& notes);
+/// Detects the format, and the encoding if that is empty. Throws Error(invalid) for a file that
+/// holds no links in any known format.
+std::unique_ptr<RecordReader> open_records(const ByteSource& source, Notes& notes,
+                                           const std::string& encoding);
 
 std::unique_ptr<RecordReader> open_table(TextWindow text, Notes& notes);
 std::unique_ptr<RecordReader> open_json(TextWindow text, Notes& notes);

@@ -13,6 +13,8 @@ struct ReadOptions {
   std::string user;
   /// Only this domain's links are read. Empty for all.
   std::string domain;
+  /// One of ICU's names. Empty to detect it.
+  std::string encoding;
   /// Empty to let the file's own dates settle it.
   std::optional<DateOrder> date_order;
   /// For times that name no zone. Empty for UTC, with a note that says so.

@@ -16,10 +16,10 @@ std::optional<SpelledTime> with_open_order(std::string_view cell) {
   return read_spelled_time(cell);
 }
 
-std::optional<DateOrder> order_shown_by(const ByteSource& source) {
+std::optional<DateOrder> order_shown_by(const ByteSource& source, const std::string& encoding) {
   Notes unheard;
   std::optional<DateOrder> shown;
-  for (const auto records = open_records(source, unheard);
+  for (const auto records = open_records(source, unheard, encoding);
        const Record* record = records->next();) {
     for (const Field field : kTimeFields) {
       const auto time = with_open_order((*record)[field]);
@@ -44,7 +44,7 @@ void RecordTimes::settle_order_for(const Record& record) {
     if (order_) return;
     const auto time = with_open_order(record[field]);
     if (!time || !time->is_ambiguous()) continue;
-    order_ = order_shown_by(source_);
+    order_ = order_shown_by(source_, options_.encoding);
     if (!order_) {
       fail(ErrorCode::invalid,
            "line {}: the file does not show whether {} has its day or its month first; give "

@@ -50,7 +50,7 @@ RowReader::RowReader(const ByteSource& source, const ReadOptions& options, const
       rules_(rules),
       now_(now),
       default_user_(accept_user_name(options.user)),
-      records_(open_records(source, notes_)),
+      records_(open_records(source, notes_, options.encoding)),
       keys_(options.domain, notes_),
       times_(source, options, notes_) {}
 

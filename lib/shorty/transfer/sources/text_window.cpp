@@ -1,11 +1,11 @@
 #include "shorty/transfer/sources/text_window.h"
 
-#include <unicode/unistr.h>
-
 #include <algorithm>
 #include <array>
+#include <utility>
 
 #include "shorty/base/error.h"
+#include "shorty/base/text/escape.h"
 #include "shorty/base/text/unicode.h"
 
 namespace shorty {
@@ -27,53 +27,34 @@ constexpr std::array<Signature, 5> kNotText{{
     {"SQLite format 3\0"sv, "a SQLite database; export its links first, see shorty-migrate(7)"},
 }};
 
-constexpr std::array<Signature, 5> kByteOrderMarks{{{"\xEF\xBB\xBF", "UTF-8"},
-                                                    {"\xFF\xFE\0\0"sv, "UTF-32LE"},
-                                                    {"\0\0\xFE\xFF"sv, "UTF-32BE"},
-                                                    {"\xFF\xFE", "UTF-16LE"},
-                                                    {"\xFE\xFF", "UTF-16BE"}}};
-
-/// URLs are ASCII, so in UTF-16 many of every second byte are zero.
-std::string_view unmarked_encoding(std::string_view head) {
-  std::array<std::size_t, 2> zeros{};
-  for (std::size_t i = 0; i < head.size(); ++i) zeros.at(i % 2) += head[i] == '\0' ? 1U : 0U;
-  if (zeros[1] > head.size() / 4) return "UTF-16LE";
-  return zeros[0] > head.size() / 4 ? "UTF-16BE" : "";
-}
-
-icu::UnicodeString decode(std::string_view bytes, const std::string& encoding) {
-  return {bytes.data(), static_cast<std::int32_t>(bytes.size()), encoding.c_str()};
-}
-
 }  // namespace
 
-TextWindow::TextWindow(const ByteSource& source) : source_(source) {
+TextWindow::TextWindow(const ByteSource& source, const std::string& encoding) : source_(source) {
   const std::string head = source.read(0, 512);
   for (const Signature& kind : kNotText) {
     if (head.starts_with(kind.bytes)) fail(ErrorCode::invalid, "the file is {}", kind.meaning);
   }
-  encoding_ = unmarked_encoding(head);
-  for (const Signature& mark : kByteOrderMarks) {
-    if (!head.starts_with(mark.bytes)) continue;
-    encoding_ = mark.meaning;
-    offset_ = mark.bytes.size();
-    break;
+  const std::string form = encoding.empty() ? unicode_form_of(head) : encoding;
+  encoding_is_known_ = !form.empty();
+  if (!encoding.empty()) {
+    decoder_.emplace(encoding, Decoder::BadBytes::refused);
+  } else if (encoding_is_known_ && form != "UTF-8") {
+    decoder_.emplace(form, Decoder::BadBytes::replaced);
   }
+  constexpr std::string_view kByteOrderMark = "\uFEFF";
+  if (ahead().starts_with(kByteOrderMark)) start_ = kByteOrderMark.size();
 }
 
 void TextWindow::read_chunk() {
   constexpr std::size_t kChunkBytes = 262'144;
-  std::string chunk = source_.read(offset_, kChunkBytes);
-  if (chunk.size() == kChunkBytes && encoding_.starts_with("UTF-16")) {
-    // Half of a surrogate pair waits for the next chunk.
-    const char high_byte = chunk[kChunkBytes - (encoding_.ends_with("LE") ? 1 : 2)];
-    if ((static_cast<unsigned char>(high_byte) & 0xFCU) == 0xD8) chunk.resize(kChunkBytes - 2);
-  }
+  const std::string chunk = source_.read(offset_, kChunkBytes);
   offset_ += chunk.size();
-  if (encoding_.empty() || encoding_ == "UTF-8") {
+  if (!decoder_) {
     buffer_ += chunk;
-  } else {
-    decode(chunk, std::string(encoding_)).toUTF8String(buffer_);
+  } else if (!decoder_->decode(chunk, offset_ == source_.size(), buffer_)) {
+    advance(buffer_.size() - start_);
+    fail(ErrorCode::invalid, "line {} is not in the encoding {}; give another --encoding, or none",
+         line_, quote(decoder_->encoding()));
   }
 }
 
@@ -105,12 +86,22 @@ double TextWindow::progress() const {
   return std::clamp(used / static_cast<double>(source_.size() + 1), 0.0, 1.0);
 }
 
-bool TextWindow::repair(std::string& text) const {
-  if (!encoding_.empty() || is_utf8(text)) return false;
-  const icu::UnicodeString decoded = decode(text, "windows-1252");
-  text.clear();
-  decoded.toUTF8String(text);
-  return true;
+std::string_view TextWindow::repair(std::string& text) {
+  if (encoding_is_known_ || is_utf8(text)) return {};
+  if (!guessed_) guessed_.emplace(code_page_of(lines_not_in_utf8()), Decoder::BadBytes::replaced);
+  guessed_->decode(std::exchange(text, {}), true, text);
+  return guessed_->encoding();
+}
+
+std::string TextWindow::lines_not_in_utf8() const {
+  constexpr std::size_t kSampleBytes = 8192;
+  std::string sample;
+  for (std::string_view rest = buffer_; !rest.empty() && sample.size() < kSampleBytes;) {
+    const std::string_view line = rest.substr(0, line_size(rest) + 1);
+    if (!is_utf8(line)) sample += line;
+    rest.remove_prefix(line.size());
+  }
+  return sample;
 }
 
 std::size_t line_size(std::string_view text) {

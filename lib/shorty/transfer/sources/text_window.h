@@ -1,20 +1,23 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 
+#include "shorty/transfer/sources/encodings.h"
 #include "shorty/transfer/sources/files.h"
 
 namespace shorty {
 
 inline constexpr std::size_t kMaxRecordBytes = 1'048'576;
 
-/// A bounded view that moves through a text file. UTF-16 and UTF-32 arrive as UTF-8, and a byte
-/// order mark is dropped. Other bytes arrive as they are.
+/// A bounded view that moves through a text file. It arrives as UTF-8, with no byte order mark.
+/// Where neither the caller nor the file's start gives the encoding, bytes arrive as they are.
 class TextWindow {
  public:
-  /// Throws Error(invalid), with the way out, for a workbook, an archive or a database.
-  explicit TextWindow(const ByteSource& source);
+  /// `encoding` may be empty. Throws Error(invalid), with the way out, for a workbook, an archive
+  /// or a database, and later for bytes that are not in `encoding`.
+  TextWindow(const ByteSource& source, const std::string& encoding);
 
   /// What is left of the text, or more than kMaxRecordBytes of it. It lasts until the next call.
   std::string_view ahead();
@@ -27,15 +30,19 @@ class TextWindow {
   /// From 0 to 1.
   [[nodiscard]] double progress() const;
 
-  /// Converts `text` from Windows-1252 if it is not UTF-8, and says whether it did. A file that
-  /// names its encoding with a byte order mark is never read that way.
-  bool repair(std::string& text) const;
+  /// In a file of unknown encoding, converts a piece that is not UTF-8, and returns the code page
+  /// that it guessed. Otherwise empty. It goes by the piece since merged files mix the two.
+  std::string_view repair(std::string& text);
 
  private:
   void read_chunk();
+  [[nodiscard]] std::string lines_not_in_utf8() const;
 
   const ByteSource& source_;
-  std::string_view encoding_;
+  bool encoding_is_known_ = false;
+  /// For the whole file, unless its bytes arrive as they are.
+  std::optional<Decoder> decoder_;
+  std::optional<Decoder> guessed_;
   std::uint64_t offset_ = 0;
   std::string buffer_;
   std::size_t start_ = 0;
