@@ -57,7 +57,7 @@ def test_a_single_create_takes_one_counter_value(shorty):
     shorty.create()
     query(shorty.db, "UPDATE counters SET taken = 1000000000")
     shorty.create()
-    assert query(shorty.db, "SELECT taken FROM counters") == [(1_000_000_001,)]
+    assert query(shorty.db, "SELECT taken FROM counters WHERE name = 'keys'") == [(1_000_000_001,)]
 
 
 def test_a_key_that_an_alias_holds_is_skipped(shorty):

@@ -5,6 +5,7 @@
 
 #include <array>
 #include <csignal>
+#include <cstdlib>
 #include <mutex>
 #include <tuple>
 
@@ -21,7 +22,7 @@ std::size_t message_size = 0;
 void on_bus_error(int signal_number, siginfo_t* cause, void* /*context*/) {
   if (cause->si_code == BUS_ADRERR) {
     std::ignore = write(STDERR_FILENO, message.data(), message_size);
-    _exit(kUnavailableExitCode);
+    std::_Exit(kUnavailableExitCode);
   }
   std::signal(signal_number, SIG_DFL);
   std::raise(signal_number);

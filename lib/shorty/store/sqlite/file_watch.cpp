@@ -1,5 +1,7 @@
 #include "shorty/store/sqlite/file_watch.h"
 
+#include <fcntl.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -21,16 +23,27 @@ FileWatch::Watched::Watched(std::string name) : path(std::move(name)) {
   opened = look().value_or(opened);
 }
 
-std::optional<struct stat> FileWatch::Watched::look() const {
-  struct stat status {};
-  if (stat(path.c_str(), &status) == 0) return status;
+std::optional<FileWatch::Status> FileWatch::Watched::look() const {
+#ifdef __linux__
+  // Once asked for a file's times, Linux updates them at the next write, which slows each commit.
+  struct statx found {};
+  if (statx(AT_FDCWD, path.c_str(), 0, STATX_INO | STATX_SIZE, &found) == 0) {
+    return Status{std::uint64_t{found.stx_dev_major} << 32U | found.stx_dev_minor, found.stx_ino,
+                  static_cast<std::int64_t>(found.stx_size)};
+  }
+#else
+  struct stat found {};
+  if (stat(path.c_str(), &found) == 0) {
+    return Status{static_cast<std::uint64_t>(found.st_dev), found.st_ino, found.st_size};
+  }
+#endif
   const int cause = errno;
   if (cause == ENOENT || cause == ENOTDIR) return std::nullopt;
   fail(ErrorCode::unavailable, "cannot look at {}: {}", quote(path), system_message(cause));
 }
 
-bool FileWatch::Watched::is(const std::optional<struct stat>& found) const {
-  return found && found->st_dev == opened.st_dev && found->st_ino == opened.st_ino;
+bool FileWatch::Watched::is(const std::optional<Status>& found) const {
+  return found && found->device == opened.device && found->inode == opened.inode;
 }
 
 FileWatch::FileWatch(std::unique_ptr<SqliteConnection> anchor)
@@ -80,8 +93,8 @@ std::optional<std::string> FileWatch::find_loss() {
       return quote(watched->path) + (found ? " was replaced" : " was deleted or moved");
     }
     if (found && watched == &index_) {
-      if (found->st_size < index_bytes_) return quote(index_.path) + " was truncated";
-      index_bytes_ = found->st_size;
+      if (found->bytes < index_bytes_) return quote(index_.path) + " was truncated";
+      index_bytes_ = found->bytes;
     }
   }
   return find_damage();
@@ -121,14 +134,14 @@ std::optional<std::string> FileWatch::find_damage() {
 void FileWatch::salvage(SqliteConnection& idle) {
   const auto log_now = log_.look();
   const auto index_now = index_.look();
-  const bool index_cut = index_.is(index_now) && index_now && index_now->st_size < index_bytes_;
+  const bool index_cut = index_.is(index_now) && index_now && index_now->bytes < index_bytes_;
   // With another log in its place, the file may have been written through that one.
   const bool rival_log = log_now && !log_.is(log_now) && file_.is(file_.look());
   if (!index_cut && !rival_log && !find_damage()) checkpointer_.run_to_the_end(idle);
 
   // Left in place, the log would be applied to the next file at the path, and ruin it.
   if ((file_.is(file_.look()) && !file_damaged_) || !log_.is(log_.look())) return;
-  const std::string aside = fmt::format("{}.orphaned-{}", log_.path, log_.opened.st_ino);
+  const std::string aside = fmt::format("{}.orphaned-{}", log_.path, log_.opened.inode);
   if (std::rename(log_.path.c_str(), aside.c_str()) != 0) return;
   if (index_.is(index_.look())) unlink(index_.path.c_str());
   log(LogLevel::warn, "the log of the lost database is now " + quote(aside));

@@ -1,8 +1,7 @@
 #pragma once
 
-#include <sys/stat.h>
-
 #include <atomic>
+#include <cstdint>
 #include <memory>
 #include <mutex>
 #include <optional>
@@ -33,14 +32,20 @@ class FileWatch {
   Checkpointer& checkpointer() { return checkpointer_; }
 
  private:
+  struct Status {
+    std::uint64_t device = 0;
+    std::uint64_t inode = 0;
+    std::int64_t bytes = 0;
+  };
+
   struct Watched {
     explicit Watched(std::string name);
-    /// Null if nothing is at the path.
-    [[nodiscard]] std::optional<struct stat> look() const;
-    [[nodiscard]] bool is(const std::optional<struct stat>& found) const;
+    /// Empty if nothing is at the path.
+    [[nodiscard]] std::optional<Status> look() const;
+    [[nodiscard]] bool is(const std::optional<Status>& found) const;
 
     std::string path;
-    struct stat opened {};
+    Status opened;
   };
 
   /// What happened to a file, in the words of a message.

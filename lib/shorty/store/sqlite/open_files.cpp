@@ -16,12 +16,6 @@ std::string read_at(sqlite3_file* file, std::int64_t offset, int size) {
   return bytes;
 }
 
-std::int64_t size_of(sqlite3_file* file) {
-  sqlite3_int64 size = 0;
-  file->pMethods->xFileSize(file, &size);
-  return size;
-}
-
 std::int64_t big_endian(std::string_view bytes) {
   std::int64_t value = 0;
   for (const char byte : bytes) value = value * 256 + static_cast<unsigned char>(byte);
@@ -44,7 +38,11 @@ FileHeader OpenFiles::header() const {
           .uses_log = bytes[18] == 2};
 }
 
-std::int64_t OpenFiles::file_bytes() const { return size_of(file_); }
+std::int64_t OpenFiles::file_bytes() const {
+  sqlite3_int64 size = 0;
+  file_->pMethods->xFileSize(file_, &size);
+  return size;
+}
 
 bool OpenFiles::has_other_readers() const {
   const sqlite3_io_methods& methods = *file_->pMethods;
@@ -76,7 +74,7 @@ bool OpenFiles::log_has_frame(std::int64_t frame, std::int64_t page_bytes,
                               const std::string& salt) const {
   const std::int64_t frame_bytes = 24 + page_bytes;
   const std::int64_t end = 32 + frame * frame_bytes;
-  return size_of(log_) >= end && read_at(log_, end - frame_bytes + 8, 8) == salt;
+  return !read_at(log_, end - 1, 1).empty() && read_at(log_, end - frame_bytes + 8, 8) == salt;
 }
 
 }  // namespace shorty

@@ -64,6 +64,10 @@ void SqliteDatabase::require_intact(SqliteConnection* idle) {
   if (FileWatch* watch = watch_) watch->require_intact(idle);
 }
 
+void SqliteDatabase::require_lately_intact(SqliteConnection& idle) {
+  if (FileWatch* watch = watch_) watch->require_lately_intact(idle, patience_.clock.steady_ms());
+}
+
 void SqliteDatabase::require_moving_commits() { require_intact(); }
 
 /// Throws Error(unavailable), leaving the file untouched, if it is foreign or newer.
@@ -163,9 +167,7 @@ bool SqliteDatabase::read_file(const FileWork& work, bool migrated) {
     if (idle_readers_.size() < kMaxIdleReaders) idle_readers_.push_back(std::move(reader));
   };
   try {
-    if (FileWatch* watch = watch_) {
-      watch->require_lately_intact(*reader, patience_.clock.steady_ms());
-    }
+    require_lately_intact(*reader);
     work(*reader);
   } catch (...) {
     give_back();
@@ -183,8 +185,12 @@ void SqliteDatabase::read(const Work& work) {
 bool SqliteDatabase::read_unmigrated(const FileWork& work) { return read_file(work, false); }
 
 SqliteConnection& SqliteDatabase::writer() {
-  require_intact(writer_.get());
-  if (writer_) return *writer_;
+  if (writer_) {
+    // The look that counts comes after the commit.
+    require_lately_intact(*writer_);
+    return *writer_;
+  }
+  require_intact();
   const DatabaseFile file = inspect_database_file(path_);
   if (!file.writable) throw read_only_database(path_);
   if (!file.has_content) {

@@ -55,6 +55,7 @@ class SqliteDatabase final : public SqlDatabase {
   Connection open(int& schema_version);
   void start_watching(SqliteConnection& connection);
   void require_intact(SqliteConnection* idle = nullptr);
+  void require_lately_intact(SqliteConnection& idle);
 
   const std::string path_;
   LockPatience patience_;
