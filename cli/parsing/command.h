@@ -19,6 +19,8 @@ struct Option {
   bool repeatable = false;
   /// A one-letter name besides, or 0.
   char letter = 0;
+  /// Values for a shell to offer, where they are too many to spell out in `value`.
+  std::vector<std::string> choices;
 };
 
 /// What a command is called, what it takes, and what it does. The parser and the help are made from
@@ -29,6 +31,9 @@ struct Command {
   /// What its operand is called, such as `KEY`; empty if it takes none.
   std::string operand;
   bool many_operands = false;
+  bool optional_operand = false;
+  /// Says which words are operands although they start with a hyphen. Null for none.
+  bool (*is_operand)(std::string_view word) = nullptr;
   std::vector<Option> options;
   std::vector<std::string> examples;
   /// Returns the exit code, or throws Error. Null for a command that only groups others.

@@ -14,6 +14,10 @@
 namespace shorty::cli {
 namespace {
 
+/// Put before an operand that starts with a hyphen, which CLI11 would take for an option. No word
+/// of a command line can hold it.
+constexpr char kOperandMark = '\0';
+
 void add_options(CLI::App& app, const std::vector<Option>& options) {
   for (const Option& option : options) {
     const std::string names =
@@ -43,7 +47,8 @@ void add_commands(CLI::App& parent, const std::vector<Command>& commands) {
     app.fallthrough()->group("Commands")->footer(examples_of(command));
     add_options(app, command.options);
     if (!command.operand.empty()) {
-      CLI::Option* operand = app.add_option(command.operand)->type_name("")->required();
+      CLI::Option* operand =
+          app.add_option(command.operand)->type_name("")->required(!command.optional_operand);
       if (command.many_operands) operand->expected(1, -1)->allow_extra_args();
     }
     add_commands(app, command.subcommands);
@@ -53,7 +58,10 @@ void add_commands(CLI::App& parent, const std::vector<Command>& commands) {
 void collect(const CLI::App& app, const std::vector<Option>& options, Arguments& arguments) {
   for (const Option& option : options) {
     const std::vector<std::string>& values = app.get_option("--" + option.name)->results();
-    if (!values.empty()) arguments.options[option.name] = values;
+    for (std::string value : values) {
+      std::erase(value, kOperandMark);
+      arguments.options[option.name].push_back(std::move(value));
+    }
   }
 }
 
@@ -61,7 +69,16 @@ void collect(const CLI::App& app, const std::vector<Option>& options, Arguments&
 std::vector<std::string> prepared(const std::vector<std::string>& words) {
   std::vector<std::string> result;
   bool in_options = true;
+  const Command* command = nullptr;
   for (const std::string& word : words) {
+    for (const Command& choice : all_commands()) {
+      if (command == nullptr && choice.name == word) command = &choice;
+    }
+    if (command != nullptr && command->is_operand != nullptr && word.starts_with('-') &&
+        command->is_operand(word)) {
+      result.push_back(kOperandMark + word);
+      continue;
+    }
     in_options &= word != "--";
     const bool has_empty_value =
         in_options && word.starts_with("--") && word.find('=') == word.size() - 1;
@@ -134,6 +151,7 @@ Invocation parse_command_line(const std::vector<std::string>& words) {
     invocation.command = &command;
     choices = &command.subcommands;
   }
+  for (std::string& operand : invocation.arguments.operands) std::erase(operand, kOperandMark);
   refuse_extras(app, !choices->empty());
   if (!choices->empty()) {
     std::vector<std::string> names;
