@@ -79,7 +79,7 @@ Decoder::Decoder(std::string encoding, BadBytes bad_bytes)
 
 bool Decoder::decode(std::string_view bytes, bool is_last, std::string& text) {
   const char* next = bytes.data();
-  icu::UnicodeString decoded;
+  icu::UnicodeString decoded(length_of(bytes), 0, 0);  // Empty, with room.
   UErrorCode status = U_BUFFER_OVERFLOW_ERROR;
   while (status == U_BUFFER_OVERFLOW_ERROR) {
     status = U_ZERO_ERROR;
