@@ -3,9 +3,11 @@
 #include <algorithm>
 #include <array>
 
+#include "shorty/base/net/ip_address.h"
 #include "shorty/base/string_map.h"
 #include "shorty/base/text/text.h"
 #include "shorty/links/urls/url_parts.h"
+#include "shorty/stats/bot_signs.h"
 
 namespace shorty {
 namespace {
@@ -50,35 +52,15 @@ constexpr std::array<Sign, 8> kSystems{{
     {"linux", "Linux"},
 }};
 
-// Bots whose names have none of the usual endings.
-constexpr std::array<std::string_view, 22> kBots{"facebookexternalhit",
-                                                 "facebookcatalog",
-                                                 "externalagent",
-                                                 "externalfetcher",
-                                                 "whatsapp",
-                                                 "embedly",
-                                                 "iframely",
-                                                 "imgproxy",
-                                                 "vkshare",
-                                                 "mastodon",
-                                                 "pleroma",
-                                                 "misskey",
-                                                 "cardyb",
-                                                 "slurp",
-                                                 "archiver",
-                                                 "googleother",
-                                                 "inspectiontool",
-                                                 "pagerenderer",
-                                                 "snippet",
-                                                 "lighthouse",
-                                                 "synapse",
-                                                 "statuscake"};
-constexpr std::array<std::string_view, 5> kBotEndings{"bot", "bots", "crawler", "spider",
-                                                      "preview"};
+// Words of phones, televisions and their apps that may name no system.
+constexpr std::array<std::string_view, 11> kHandhelds{"android", "iphone", "ipad", "ipod",
+                                                      "ios",     "mobile", "midp", "cfnetwork",
+                                                      "smarttv", "hbbtv",  "roku"};
 
 struct Meaning {
   std::size_t browser = kBrowsers.size();
   std::size_t system = kSystems.size();
+  bool is_handheld = false;
   bool is_bot = false;
 };
 
@@ -89,7 +71,8 @@ const StringMap<Meaning>& meanings() {
       words[std::string(kBrowsers.at(i).word)].browser = i;
     for (std::size_t i = 0; i < kSystems.size(); ++i)
       words[std::string(kSystems.at(i).word)].system = i;
-    for (const std::string_view word : kBots) words[std::string(word)].is_bot = true;
+    for (const std::string_view word : kHandhelds) words[std::string(word)].is_handheld = true;
+    for (const std::string_view word : bot_names()) words[std::string(word)].is_bot = true;
     words["cubot"] = {};  // A make of phone.
     return words;
   }();
@@ -98,11 +81,11 @@ const StringMap<Meaning>& meanings() {
 
 Meaning meaning_of(std::string_view word) {
   if (const auto found = meanings().find(word); found != meanings().end()) return found->second;
-  return {.is_bot = std::any_of(kBotEndings.begin(), kBotEndings.end(),
-                                [&](std::string_view ending) { return word.ends_with(ending); })};
+  return {.is_bot = has_bot_ending(word)};
 }
 
 constexpr std::size_t kBytesRead = 400;
+constexpr Visitor kBot{.is_bot = true, .browser = {}, .system = {}};
 
 Visitor read_agent(std::string_view user_agent) {
   std::array<char, kBytesRead + 1> lower{};
@@ -114,12 +97,17 @@ Visitor read_agent(std::string_view user_agent) {
     if (text[end] >= 'a' && text[end] <= 'z') continue;
     if (end - start >= 3) {
       const Meaning meaning = meaning_of(text.substr(start, end - start));
-      if (meaning.is_bot) return {.is_bot = true, .browser = {}, .system = {}};
+      if (meaning.is_bot) return kBot;
       best.browser = std::min(best.browser, meaning.browser);
       best.system = std::min(best.system, meaning.system);
+      best.is_handheld |= meaning.is_handheld;
     }
     start = end + 1;
   }
+  const Platform platform = best.is_handheld                ? Platform::handheld
+                            : best.system < kSystems.size() ? Platform::desktop
+                                                            : Platform::none;
+  if (has_bot_habits(text.substr(0, user_agent.size()), platform)) return kBot;
   return {.is_bot = false,
           .browser = best.browser < kBrowsers.size() ? kBrowsers.at(best.browser).name : "Other",
           .system = best.system < kSystems.size() ? kSystems.at(best.system).name : "Other"};
@@ -147,6 +135,11 @@ std::string referrer_host(std::string_view referer) {
   referer.remove_prefix(slashes + 3);
   const std::string_view host =
       split_authority(referer.substr(0, referer.find_first_of("/?#"))).host;
+  if (host.starts_with('[') && host.ends_with(']')) {
+    const auto address = IpAddress::parse(host.substr(1, host.size() - 2));
+    if (!address) return {};
+    return address->v4() ? address->to_string() : '[' + address->to_string() + ']';
+  }
   const bool plausible =
       host.size() <= kMaxHostBytes && std::all_of(host.begin(), host.end(), [](char c) {
         return is_letter(c) || is_digit(c) || c == '.' || c == '-' || c == '_';

@@ -15,7 +15,8 @@ struct Visitor {
 /// Bots are crawlers, link previewers, scanners and monitors. Tools such as curl are not.
 Visitor classify_visitor(std::string_view user_agent);
 
-/// The lower-case host of a Referer header, or empty if it has none that is plausible.
+/// The lower-case host of a Referer header, or empty if it has none that is plausible. An IPv6
+/// address is in its shortest form, in brackets.
 std::string referrer_host(std::string_view referer);
 
 }  // namespace shorty

@@ -34,6 +34,10 @@ TEST_CASE("only a plausible host is kept of a referrer") {
   CHECK(referrer_host("android-app://com.slack/") == "com.slack");
   CHECK(referrer_host("https://<script>/").empty());
   CHECK(referrer_host("https://" + std::string(101, 'a')).empty());
+  CHECK(referrer_host("http://[2001:DB8:0::1]:8080/a") == "[2001:db8::1]");
+  CHECK(referrer_host("http://[::ffff:192.0.2.1]/") == "192.0.2.1");
+  CHECK(referrer_host("http://[<b>]/").empty());
+  CHECK(referrer_host("http://[::1/").empty());
   CHECK(referrer_host("nonsense").empty());
 }
 
