@@ -63,7 +63,8 @@ class BusyServer:
 
     def __init__(self, database):
         self.process = subprocess.Popen(
-            [BINARY, "--db", database, "serve", "--listen", "127.0.0.1:0", "--rate-limit", "0"],
+            [BINARY, "--config", os.devnull, "--db", database, "serve", "--listen", "127.0.0.1:0",
+             "--rate-limit", "0"],
             stderr=subprocess.PIPE, text=True)
         self.port = next(int(found[1]) for line in self.process.stderr
                          if (found := re.search(r"listening on \S+:(\d+)", line)))
@@ -118,7 +119,8 @@ def main():
             report("sqlite3", options.rows, *baseline[:3])
         server = BusyServer(folder / "shorty.db") if options.serve else None
         try:
-            ours = measure(BINARY, "--db", folder / "shorty.db", "--log-level", "warn", "--json",
+            ours = measure(BINARY, "--config", os.devnull, "--db", folder / "shorty.db",
+                           "--log-level", "warn", "--json",
                            "import", file, "--timezone", "UTC", *["--strict"] * options.strict)
         finally:
             if server:

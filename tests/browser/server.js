@@ -18,7 +18,13 @@ export class Shorty {
 
   constructor(t) {
     this.home = mkdtempSync(join(tmpdir(), "shorty-browser-"));
-    this.env = { HOME: this.home, PATH: process.env.PATH, TZ: "UTC", USER: "tester" };
+    this.env = {
+      HOME: this.home,
+      PATH: process.env.PATH,
+      SHORTY_SYSTEM_CONFIG: "/dev/null",
+      TZ: "UTC",
+      USER: "tester",
+    };
     t.after(async () => {
       await this.stop();
       rmSync(this.home, { recursive: true });

@@ -63,7 +63,8 @@ class Shorty:
         self.home.mkdir(parents=True, exist_ok=True)
         self.db = self.home / ".local/share/shorty/shorty.db"
         self.env = {"HOME": str(self.home), "PATH": os.environ["PATH"], "TZ": "UTC",
-                    "USER": "tester", "TSAN_OPTIONS": TSAN_OPTIONS, **env}
+                    "USER": "tester", "TSAN_OPTIONS": TSAN_OPTIONS,
+                    "SHORTY_SYSTEM_CONFIG": os.devnull, **env}
         self.servers = []
         self.tokens = {}
 
@@ -183,6 +184,11 @@ class Server:
 
     def log(self):
         return self.log_path.read_text()
+
+    def log_with(self, text):
+        """The log once it has `text`, which may be a moment after the reply that caused it."""
+        wait_for(lambda: text in self.log(), f"{text!r} in the log")
+        return self.log()
 
     def connect(self):
         return socket.create_connection(("127.0.0.1", self.port), timeout=PATIENCE_S)
