@@ -1,8 +1,11 @@
 #include "cli/context.h"
 
+#include <unistd.h>
+
 #include "cli/settings/environment.h"
 #include "cli/settings/general_settings.h"
 #include "shorty/base/log.h"
+#include "shorty/base/text/escape.h"
 #include "shorty/base/text/text.h"
 #include "shorty/http/client/remote_operations.h"
 #include "shorty/ids/schemes/snowflake.h"
@@ -77,6 +80,14 @@ ServiceSettings Context::service_settings() const {
     result.ids.machine = static_cast<int>(*machine);
   if (const auto epoch = settings_.get(setting::kEpoch)) result.ids.epoch = parse_epoch(*epoch);
   return result;
+}
+
+void Context::warn_of_missing_database() const {
+  if (!parts_->service || parts_->storage->sqlite() == nullptr) return;
+  const auto db = settings_.get(setting::kDb);
+  if (!db || access(db->as_path.c_str(), F_OK) == 0) return;
+  print_message(fmt::format("warning: there is no database at {}; check {}", quote(db->as_path),
+                            settings_.origin(setting::kDb)));
 }
 
 }  // namespace shorty::cli

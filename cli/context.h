@@ -40,6 +40,10 @@ class Context {
   Service& service(Workload workload = Workload::command);
   [[nodiscard]] ServiceSettings service_settings() const;
 
+  /// Call after the command. A file that is not there reads as an empty database, so without this
+  /// a mistyped `--db` would look like lost links.
+  void warn_of_missing_database() const;
+
  private:
   struct Parts;
 

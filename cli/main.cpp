@@ -19,6 +19,17 @@ void prepare_process() {
   }
 }
 
+int run_command(const Command& command, Context& context) {
+  try {
+    const int code = command.run(context);
+    if (!command.may_need_no_database) context.warn_of_missing_database();
+    return code;
+  } catch (const Error& error) {
+    if (error.code() == ErrorCode::not_found) context.warn_of_missing_database();
+    throw;
+  }
+}
+
 int run(const std::vector<std::string>& words) {
   Output output;
   try {
@@ -28,7 +39,7 @@ int run(const std::vector<std::string>& words) {
       output.write(invocation.text);
     } else {
       Context context(std::move(invocation.arguments), output);
-      code = invocation.command->run(context);
+      code = run_command(*invocation.command, context);
     }
     output.flush();
     return code;

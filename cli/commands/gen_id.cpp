@@ -123,7 +123,8 @@ Command gen_id_command() {
                        "shorty gen-id --scheme ticket --name invoices",
                        "shorty gen-id --scheme sharded --tables 1,2,3:2,4:2",
                        "shorty gen-id --floor 2026-01-01 --layout discord"},
-          .run = run};
+          .run = run,
+          .may_need_no_database = true};
 }
 
 }  // namespace shorty::cli

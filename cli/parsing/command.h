@@ -39,6 +39,8 @@ struct Command {
   /// Returns the exit code, or throws Error. Null for a command that only groups others.
   int (*run)(Context& context) = nullptr;
   std::vector<Command> subcommands;
+  /// It can do its whole job without opening the database, so a missing one is no news.
+  bool may_need_no_database = false;
 };
 
 const std::vector<Command>& all_commands();

@@ -1,6 +1,7 @@
 """Usage, settings and output."""
 
 import json
+import re
 import subprocess
 
 import pytest
@@ -56,6 +57,61 @@ def test_xdg_folders_and_paths_in_a_file(shorty, tmp_path):
 def test_a_bad_settings_file_is_named(shorty, text, cause):
     file = write_config(shorty.home / "bad.toml", text)
     assert cause in shorty.fails(2, "--config", file, "list")
+
+
+def test_the_users_file_is_laid_over_the_systems(shorty, tmp_path):
+    system = write_config(tmp_path / "etc/config.toml",
+                          'db = "system.db"\nbase-url = "https://system.example"')
+    env = {"SHORTY_SYSTEM_CONFIG": str(system)}
+    assert base_of(shorty, env=env) == "https://system.example"
+    write_config(shorty.home / ".config/shorty/config.toml", 'base-url = "https://user.example"')
+    assert base_of(shorty, env=env) == "https://user.example"
+    assert len(shorty.lines("--json", "list", "--db", system.parent / "system.db")) == 2
+    assert not shorty.db.exists()
+
+
+def test_a_bad_value_stops_only_the_commands_that_use_it(shorty):
+    for name in ["THREADS", "AUTH", "CDN_TTL", "TRUSTED_PROXY", "TLS_CERT", "COUNTER"]:
+        env = {f"SHORTY_{name}": "nonsense"}
+        shorty.create(env=env)
+        shorty.fails(2, "serve", "--listen", "127.0.0.1:0", env=env)
+    shorty.ok("decode-id", "1050118621198921728", env={"SHORTY_MACHINE": "99"})
+
+
+def test_every_default_in_the_help_is_a_value_that_its_setting_takes(shorty):
+    page = shorty.ok("--help") + shorty.ok("serve", "--help")
+    defaults = dict(re.findall(r"^  (--[a-z-]+) (?:(?!^  -).)*? \((\S+)\)$", page, re.M | re.S))
+    assert {"--rate-limit": "6000", "--auth": "auto", "--log-level": "info",
+            "--listen": "127.0.0.1:8080", "--cdn-ttl": "0s"}.items() <= defaults.items()
+    del defaults["--listen"]
+    server = shorty.serve(*(word for pair in defaults.items() for word in pair))
+    assert server.get("/healthz").status == 200
+
+
+@pytest.mark.parametrize("args, code", [
+    (["list"], 0), (["export"], 0), (["user", "list"], 0), (["token", "list"], 0),
+    (["resolve", "a"], 1), (["show", "a"], 1), (["stats", "a"], 1), (["qr", "a"], 1),
+])
+def test_reading_a_database_that_is_not_there_says_so(shorty, args, code):
+    result = shorty.run(*args, "--db", "mistyped.db")
+    assert "warning: there is no database at 'mistyped.db'; check --db\n" in result.stderr
+    assert not (shorty.home / "mistyped.db").exists()
+    by_default = shorty.run(*args)
+    assert (result.returncode, result.stdout) == (code, by_default.stdout)
+    assert "warning" not in by_default.stderr
+
+
+def test_no_warning_comes_where_no_database_is_missed(shorty):
+    for args in (["gen-id", "--scheme", "uuid4"], ["check"], ["backup", "b.db"],
+                 ["create", URL], ["list"]):
+        assert "warning" not in shorty.run(*args, "--db", "new.db").stderr
+
+
+def test_a_server_that_wants_a_token_names_the_flag(shorty, server):
+    assert "--token" in shorty.fails(6, "--server", server.url, "user", "list")
+    shorty.token("dana")
+    assert "--token" in shorty.fails(6, "--server", server.url, "list")
+    assert "--token" not in shorty.fails(6, "--server", server.url, "list", "--token", "wrong")
 
 
 def test_the_stronger_of_server_and_db_wins(shorty, server):

@@ -17,13 +17,16 @@ constexpr time_t kConnectTimeoutS = 5;
 constexpr time_t kReplyTimeoutS = 15;
 constexpr std::int64_t kNoNewTryAfterMs = 25 * kSecondMs;
 
-Error error_in(const httplib::Response& response, const BaseUrl& server) {
+Error error_in(const httplib::Response& response, const BaseUrl& server, bool sent_token) {
   try {
     const Json problem = parse_json(response.body);
     const Json* name = problem.find("code");
     const Json* detail = problem.find("detail");
     const auto code = name != nullptr ? code_named(name->text) : std::nullopt;
-    if (code && detail != nullptr) return {*code, detail->text};
+    if (code && detail != nullptr) {
+      const bool needs_token = code == ErrorCode::denied && !sent_token;
+      return {*code, (needs_token ? "no --token or SHORTY_TOKEN was given: " : "") + detail->text};
+    }
   } catch (const Error&) {
     // A proxy's page, then.
   }
@@ -108,7 +111,7 @@ ApiClient::Attempt ApiClient::attempt(const ApiCall& call) {
   unreachable_ = false;
   const int status = result->status;
   if (status / 100 == 2) return {result->body, std::nullopt};
-  outcome.error = error_in(*result, server_);
+  outcome.error = error_in(*result, server_, !token_.empty());
   outcome.worth_repeating =
       status == 429 || status == 503 || ((status == 502 || status == 504) && call.repeatable);
   const auto seconds = parse_unsigned(result->get_header_value("Retry-After")).value_or(0);
