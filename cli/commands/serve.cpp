@@ -6,11 +6,11 @@
 #include "cli/cluster_parts.h"
 #include "cli/commands/commands.h"
 #include "cli/context.h"
+#include "cli/server_files.h"
 #include "cli/settings/server_settings.h"
 #include "shorty/base/log.h"
 #include "shorty/http/routing/gateway.h"
 #include "shorty/http/transport/server.h"
-#include "shorty/http/transport/tls.h"
 #include "shorty/ids/schemes/snowflake.h"
 #include "shorty/service/background_jobs.h"
 #include "shorty/store/sqlite/database_file.h"
@@ -32,14 +32,6 @@ GatewaySettings gateway_settings(const Settings& settings) {
   result.cdn_ttl_ms = settings.get(setting::kCdnTtl);
   result.role = settings.get(setting::kRole);
   return result;
-}
-
-std::unique_ptr<TlsIdentity> tls_identity(const Settings& settings) {
-  const auto certificate = settings.get(setting::kTlsCert);
-  const auto key = settings.get(setting::kTlsKey);
-  if (!certificate && !key) return nullptr;
-  if (!certificate || !key) fail(ErrorCode::invalid, "give both --tls-cert and --tls-key");
-  return std::make_unique<TlsIdentity>(*certificate, *key);
 }
 
 void or_warn(std::string_view consequence, const std::function<void()>& task) {
@@ -69,6 +61,7 @@ int run(Context& context) {
   const Settings& settings = context.settings();
   if (settings.source(setting::kServer) == SettingSource::flag)
     fail(ErrorCode::invalid, "serve works on a database, not --server");
+  ServerFiles files(settings);
   ServiceSettings service_settings = context.service_settings();
   if (const auto warning = epoch_warning(service_settings.ids.epoch.value_or(kDefaultEpoch)))
     log(LogLevel::warn, *warning);
@@ -77,18 +70,15 @@ int run(Context& context) {
       static_cast<std::size_t>(settings.get(setting::kCacheMb)) * 1024 * 1024;
   const auto threads = static_cast<int>(settings.get(setting::kThreads).value_or(0));
   GatewaySettings gateway_options = gateway_settings(settings);
-  const std::unique_ptr<TlsIdentity> tls = tls_identity(settings);
   const std::optional<std::int64_t> drain_ms = settings.get(setting::kDrain);
-  const std::string_view scheme = tls ? "https" : "http";
+  const std::string_view scheme = files.tls() != nullptr ? "https" : "http";
 
   Server server(settings.get(setting::kListen));
   gateway_options.gate.listens_on_loopback = server.is_loopback();
   if (!service_settings.base_url) {
     service_settings.base_url.emplace(fmt::format("{}://localhost:{}", scheme, server.port()));
   }
-  std::optional<AccessLog> access_log;
-  if (const auto path = settings.get(setting::kAccessLog))
-    gateway_options.access_log = &access_log.emplace(path->as_path);
+  gateway_options.access_log = files.open_access_log();
 
   Storage storage(settings, Workload::server);
   SqliteDatabase* const file = storage.sqlite();
@@ -101,6 +91,7 @@ int run(Context& context) {
   VisitBuffer visits(service.store());
   const BackgroundJobs jobs(service, visits, serves(gateway_options.role, NodeRole::create));
   Gateway gateway(service, visits, gateway_options);
+  gateway.metrics().add_source([&](std::string& text) { files.write_metrics(text); });
   log(LogLevel::info, gateway.gate().describe_mode());
 
   Server::Events events;
@@ -109,9 +100,7 @@ int run(Context& context) {
     log(LogLevel::info, fmt::format("listening on {}://{}", scheme, server.address()));
   };
   events.on_reload = [&] {
-    if (tls) or_warn("keeping the old certificate", [&] { tls->reload(); });
-    if (access_log) or_warn("keeping the old access log", [&] { access_log->reopen(); });
-    log(LogLevel::info, "reloaded");
+    if (files.reload()) log(LogLevel::info, "reloaded");
   };
   events.on_drain = [&] {
     log(LogLevel::info, "stopping");
@@ -122,7 +111,7 @@ int run(Context& context) {
     if (file != nullptr) file->set_patience_ms(kStoppingPatienceMs);
     exit_within_two_seconds();
   };
-  server.run(gateway, tls.get(), threads, events);
+  server.run(gateway, files.tls(), threads, events);
   return 0;
 }
 

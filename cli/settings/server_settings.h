@@ -19,10 +19,10 @@ inline const Setting kAuth{server, "auth",
     "Whether this machine's own requests need a token"};
 inline const OptionalSetting kThreads{server, "threads", Integer(1, 256),
     "Event loops (one for each core, up to 8)"};
-inline const OptionalSetting kTlsCert{server, "tls-cert", Path(),
+inline const ListSetting kTlsCert{server, "tls-cert", Path(),
     "Serve HTTPS with this PEM certificate chain; SIGHUP reloads it"};
-inline const OptionalSetting kTlsKey{server, "tls-key", Path(),
-    "The certificate's PEM key"};
+inline const ListSetting kTlsKey{server, "tls-key", Path(),
+    "The PEM key of each --tls-cert, in the same order"};
 inline const Setting kRateLimit{server, "rate-limit", Integer(0, 1'000'000'000),
     GateSettings().calls_per_minute,
     "API calls a minute for each token; 0 is no limit"};
@@ -31,7 +31,7 @@ inline const ListSetting kTrustedProxy{server, "trusted-proxy", Text("CIDR"),
 inline const Setting kCdnTtl{server, "cdn-ttl", Duration(), 0,
     "Let shared caches keep redirects this long"};
 inline const OptionalSetting kAccessLog{server, "access-log", PathOrOther(),
-    "Append a JSON line for each request; SIGHUP reopens it"};
+    "Append a JSON line for each request; - is standard output; SIGHUP reopens it"};
 inline const Setting kCacheMb{server, "cache-mb", Integer(0, 1'000'000), 32,
     "Memory for cached links"};
 inline const Setting kRangeSize{server, "range-size", Integer(1, 1'000'000'000), 1000,

@@ -78,7 +78,8 @@ def test_sighup_takes_a_new_certificate_but_not_a_broken_one(shorty, tmp_path):
     server.process.send_signal(signal.SIGHUP)
     wait_for(lambda: "reloaded" in server.log(), "the reload")
     assert over_tls(server, certificate, health).endswith(b"ok\n")
-    assert json.loads((shorty.home / "access.log").read_text())["path"] == "/healthz"
+    line = wait_for((shorty.home / "access.log").read_text, "the access log")
+    assert json.loads(line)["path"] == "/healthz"
 
     key.write_text("broken")
     server.process.send_signal(signal.SIGHUP)

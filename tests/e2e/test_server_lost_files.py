@@ -57,7 +57,7 @@ def test_a_server_acknowledges_no_write_and_says_why(shorty, suffix, fault):
         # A thread read the mapped index before any had looked at the file.
         assert suffix == "-shm" and fault in ("truncated", "halved")
         assert server.process.wait(PATIENCE_S) == 5
-    assert names_the_loss(server.log(), shorty, suffix, fault), server.log()
+    wait_for(lambda: names_the_loss(server.log(), shorty, suffix, fault), "the loss in the log")
 
 
 @every_loss
@@ -142,7 +142,7 @@ def test_an_index_truncated_under_readers_is_explained_and_loses_nothing(shorty)
         assert server.stop() == 0
     except ConnectionError:
         assert server.process.wait(PATIENCE_S) == 5
-    assert names_the_loss(server.log(), shorty, "-shm", "truncated")
+    wait_for(lambda: names_the_loss(server.log(), shorty, "-shm", "truncated"), "the log")
     assert keys_in(shorty) == {key}
 
 

@@ -81,7 +81,7 @@ def test_while_the_database_is_away_only_cached_links_work(shorty, postgres, fau
     wait_for(lambda: create(server).status == 200, "creates to resume")
     assert server.get("/" + cold).status == 302
     wait_for(lambda: shorty.json("show", cached)["visits"] == 6, "the counts that waited")
-    assert "is back" in server.log() and PASSWORD not in server.log()
+    assert PASSWORD not in server.log_with("is back")
 
 
 def test_a_server_does_not_start_without_its_primary(shorty):
@@ -148,7 +148,7 @@ def test_another_database_is_not_taken_for_a_replica(shorty, postgres, tmp_path)
     two_hosts = other.db.url_on(free_port(), postgres.port)
     server = serve_as_admin(shorty, env={"SHORTY_READ_DB": two_hosts})
     assert server.get("/name").location == OLD
-    assert server.log().count("is not a replica of --db") == 1
+    assert server.log_with("not a replica").count("is not a replica of --db") == 1
 
 
 def test_a_node_follows_a_promotion(shorty, postgres, standby):
@@ -218,7 +218,7 @@ def test_a_node_makes_do_with_the_connections_that_it_has(shorty, postgres):
     with ThreadPoolExecutor(16) as pool:
         paths = ["/" + key, *(f"/absent{n}" for n in range(15))] * 20
         assert [*pool.map(lambda path: server.get(path).status, paths)] == [302, *[404] * 15] * 20
-    assert "too many connections" in server.log()
+    server.log_with("too many connections")
 
 
 def test_slow_reads_leave_lookups_their_connections(shorty, postgres, server):

@@ -102,7 +102,7 @@ def test_a_full_redis_still_answers_and_is_logged_once(shorty, redis):
     redis.call("CONFIG", "SET", "maxmemory", "1")
     for key in others:
         assert not is_shared(server, key) and is_shared(server, held)
-    assert server.log().count("Redis") == 1
+    assert server.log_with("Redis").count("Redis") == 1
 
 
 def test_databases_that_share_a_redis_do_not_share_links(shorty, postgres, redis, tmp_path):
@@ -124,7 +124,7 @@ def test_a_redis_that_hangs_or_refuses_costs_speed_only(shorty, redis):
     for each, cause in ((server, "does not answer"), (refused, "refuses the user or the password")):
         assert {each.get("/" + key).status for _ in range(200)} == {302}
         assert each.post("/create", {"longURL": OLD}).status == 200
-        assert each.log().count(cause) == 1 and PASSWORD not in each.log()
+        assert each.log_with(cause).count(cause) == 1 and PASSWORD not in each.log()
 
 
 def test_no_range_is_handed_out_twice_whatever_redis_forgets(shorty, redis, tmp_path):

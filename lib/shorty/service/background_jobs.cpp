@@ -4,6 +4,7 @@
 
 #include <condition_variable>
 #include <thread>
+#include <utility>
 
 #include "shorty/base/error.h"
 #include "shorty/base/log.h"
@@ -19,10 +20,11 @@ constexpr std::int64_t kFlushEveryMs = 3 * kSecondMs;
 
 }  // namespace
 
-/// Runs a task on its own thread at every tick, and logs each new kind of failure once.
+/// Runs a task on its own thread at every tick, and logs each kind of failure once in an outage.
+/// The task returns whether it did its work, since a tick that it sits out ends no outage.
 class BackgroundJobs::Job {
  public:
-  Job(std::string_view purpose, std::function<void()> task)
+  Job(std::string_view purpose, std::function<bool()> task)
       : purpose_(purpose), task_(std::move(task)), thread_([this] { run(); }) {}
 
   ~Job() {
@@ -46,7 +48,7 @@ class BackgroundJobs::Job {
     while (!wake_.wait_for(lock, kTick, [&] { return stopping_; })) {
       lock.unlock();
       try {
-        task_();
+        if (task_()) last_failure.clear();
       } catch (const std::exception& error) {
         if (std::exchange(last_failure, error.what()) != error.what()) {
           log(LogLevel::warn, fmt::format("cannot {}: {}", purpose_, error.what()));
@@ -57,7 +59,7 @@ class BackgroundJobs::Job {
   }
 
   const std::string_view purpose_;
-  const std::function<void()> task_;
+  const std::function<bool()> task_;
   std::mutex mutex_;
   std::condition_variable wake_;
   bool stopping_ = false;
@@ -68,15 +70,21 @@ BackgroundJobs::BackgroundJobs(Service& service, VisitBuffer& visits, bool issue
     : service_(service), visits_(visits) {
   service_.changes().catch_up();
   // A thread each, so that a write that waits for the database delays nothing else.
-  jobs_.push_back(std::make_unique<Job>("follow edits", [this] { service_.changes().catch_up(); }));
-  jobs_.push_back(std::make_unique<Job>("write visit counts", [this] { flush_when_due(); }));
+  jobs_.push_back(std::make_unique<Job>("follow edits", [this] {
+    service_.changes().catch_up();
+    return true;
+  }));
+  jobs_.push_back(std::make_unique<Job>("write visit counts", [this] { return flush_when_due(); }));
   if (service_.store().is_remote()) {
     service_.changes().pulse();
-    jobs_.push_back(std::make_unique<Job>("keep time", [this] { service_.changes().pulse(); }));
+    jobs_.push_back(std::make_unique<Job>("keep time", [this] {
+      service_.changes().pulse();
+      return true;
+    }));
   }
   if (issues_ids) {
     jobs_.push_back(
-        std::make_unique<Job>("keep the machine lease", [this] { renew_lease_when_due(); }));
+        std::make_unique<Job>("keep the machine lease", [this] { return renew_lease_when_due(); }));
   }
 }
 
@@ -89,21 +97,23 @@ BackgroundJobs::~BackgroundJobs() {
   }
 }
 
-void BackgroundJobs::flush_when_due() {
+bool BackgroundJobs::flush_when_due() {
   const std::int64_t now_ms = service_.clock().steady_ms();
   // After a failure a full buffer waits too, or it would be sorted and put back at every tick.
-  if (now_ms < next_flush_ms_ && (flush_failed_ || !visits_.is_filling())) return;
+  if (now_ms < next_flush_ms_ && (flush_failed_ || !visits_.is_filling())) return false;
   next_flush_ms_ = now_ms + kFlushEveryMs;
   flush_failed_ = true;
   visits_.flush();
   flush_failed_ = false;
+  return true;
 }
 
-void BackgroundJobs::renew_lease_when_due() {
+bool BackgroundJobs::renew_lease_when_due() {
   const std::int64_t now_ms = service_.clock().steady_ms();
-  if (now_ms < next_lease_ms_) return;
+  if (now_ms < next_lease_ms_) return false;
   next_lease_ms_ = now_ms + kLeaseMs / 3;
   service_.ids().keep_lease();
+  return true;
 }
 
 }  // namespace shorty

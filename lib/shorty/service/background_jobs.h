@@ -20,8 +20,9 @@ class BackgroundJobs {
  private:
   class Job;
 
-  void flush_when_due();
-  void renew_lease_when_due();
+  /// These two return false if it is not yet time.
+  bool flush_when_due();
+  bool renew_lease_when_due();
 
   Service& service_;
   VisitBuffer& visits_;

@@ -12,42 +12,53 @@
 #include "shorty/base/text/escape.h"
 
 namespace shorty {
+namespace {
 
-AccessLog::AccessLog(std::string path) : path_(std::move(path)) { reopen(); }
-
-AccessLog::~AccessLog() { close(descriptor_); }
-
-void AccessLog::reopen() {
-  const int opened =
-      open(path_.c_str(), O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC, S_IRUSR | S_IWUSR | S_IRGRP);
+int open_without_waiting(const std::string& path) {
+  // Opened for reading too, a FIFO keeps its lines while its reader is away.
+  struct stat file {};
+  const bool holds_both_ends =
+      stat(path.c_str(), &file) == 0 && S_ISFIFO(file.st_mode) && access(path.c_str(), R_OK) == 0;
+  const int flags = (holds_both_ends ? O_RDWR : O_WRONLY) | O_APPEND | O_CREAT | O_NONBLOCK;
+  const int opened = open(path.c_str(), flags | O_CLOEXEC, S_IRUSR | S_IWUSR | S_IRGRP);
   if (opened < 0) {
     const std::string cause = system_message(errno);
-    fail(ErrorCode::unavailable, "cannot open the access log {}: {}", quote(path_), cause);
+    fail(ErrorCode::unavailable, "cannot open the access log {}: {}", quote(path), cause);
   }
-  const std::scoped_lock lock(mutex_);
-  if (descriptor_ >= 0) close(descriptor_);
-  descriptor_ = opened;
+  return opened;
+}
+
+void report_outage(const std::string& cause) {
+  log(LogLevel::warn, "cannot write the access log: " + cause);
+}
+
+}  // namespace
+
+AccessLog::AccessLog(std::optional<std::string> path)
+    : path_(std::move(path)),
+      lines_(path_ ? open_without_waiting(*path_) : dup(STDOUT_FILENO), report_outage) {}
+
+void AccessLog::reopen() {
+  if (path_) lines_.switch_to(open_without_waiting(*path_));
 }
 
 void AccessLog::record(UnixMs time, const IpAddress& client, const Request& request,
                        std::string_view path, int status, std::int64_t duration_us) {
-  constexpr std::size_t kMaxFieldBytes = 512;
-  const std::string line =
-      JsonWriter()
-          .time("time", time)
-          .string("client", client.to_string())
-          .string("method", request.method.substr(0, kMaxFieldBytes))
-          .string("path", path.substr(0, kMaxFieldBytes))
-          .integer("status", status)
-          .integer("microseconds", duration_us)
-          .string("userAgent", request.header("User-Agent").substr(0, kMaxFieldBytes))
-          .finish() +
-      '\n';
-  const std::scoped_lock lock(mutex_);
-  const bool failed = write(descriptor_, line.data(), line.size()) < 0;
-  if (failed && !failing_)
-    log(LogLevel::warn, "cannot write the access log: " + system_message(errno));
-  failing_ = failed;
+  const auto line_with = [&](std::size_t field_bytes) {
+    return JsonWriter()
+               .time("time", time)
+               .string("client", client.to_string())
+               .string("method", request.method.substr(0, field_bytes))
+               .string("path", path.substr(0, field_bytes))
+               .integer("status", status)
+               .integer("microseconds", duration_us)
+               .string("userAgent", request.header("User-Agent").substr(0, field_bytes))
+               .finish() +
+           '\n';
+  };
+  const std::string line = line_with(512);
+  // Escapes can make a field six times as long.
+  lines_.add(line.size() <= LineWriter::kMaxLineBytes ? line : line_with(200));
 }
 
 }  // namespace shorty

@@ -1,8 +1,9 @@
 #pragma once
 
-#include <mutex>
+#include <optional>
 #include <string>
 
+#include "shorty/base/line_writer.h"
 #include "shorty/base/time/clock.h"
 #include "shorty/http/transport/request.h"
 
@@ -12,24 +13,22 @@ namespace shorty {
 /// since they may hold secrets. Thread-safe.
 class AccessLog {
  public:
-  /// Throws Error(unavailable) if the file cannot be opened; so does reopen, keeping the old one.
-  explicit AccessLog(std::string path);
-  ~AccessLog();
-  AccessLog(const AccessLog&) = delete;
-  AccessLog& operator=(const AccessLog&) = delete;
+  /// Without a path it writes to standard output. Throws Error(unavailable) if the file cannot be
+  /// opened; so does reopen, keeping the old one.
+  explicit AccessLog(std::optional<std::string> path);
 
   /// For after the file was rotated.
   void reopen();
 
-  /// A line that cannot be written is dropped, and the first such is logged.
+  /// Never waits. A line that cannot be written is dropped, and the first of an outage is logged.
   void record(UnixMs time, const IpAddress& client, const Request& request, std::string_view path,
               int status, std::int64_t duration_us);
 
+  [[nodiscard]] std::int64_t dropped() const { return lines_.dropped(); }
+
  private:
-  const std::string path_;
-  std::mutex mutex_;
-  int descriptor_ = -1;
-  bool failing_ = false;
+  const std::optional<std::string> path_;
+  LineWriter lines_;
 };
 
 }  // namespace shorty

@@ -4,12 +4,23 @@
 
 #include <algorithm>
 
+#include "shorty/base/text/escape.h"
+
 namespace shorty {
 namespace {
 
 void describe(std::string& text, std::string_view name, std::string_view type,
               std::string_view help) {
   text += fmt::format("# HELP {0} {1}\n# TYPE {0} {2}\n", name, help, type);
+}
+
+std::string label_value(std::string_view text) {
+  std::string escaped;
+  for (const char c : escape_controls(text)) {
+    if (c == '"' || c == '\\') escaped += '\\';
+    escaped += c;
+  }
+  return escaped;
 }
 
 double seconds(std::int64_t microseconds) { return static_cast<double>(microseconds) / 1e6; }
@@ -60,6 +71,7 @@ void RequestMetrics::write(std::string& text) const {
     text += lines + fmt::format("{0}_sum{{route=\"{1}\"}} {2}\n{0}_count{{route=\"{1}\"}} {3}\n",
                                 kDuration, route.name, seconds(route.total_us), count);
   }
+  for (const Source& source : sources_) source(text);
 }
 
 void write_metric(std::string& text, std::string_view name, std::string_view help,
@@ -70,10 +82,10 @@ void write_metric(std::string& text, std::string_view name, std::string_view hel
 
 void write_metric(std::string& text, std::string_view name, std::string_view help,
                   std::string_view label,
-                  std::initializer_list<std::pair<std::string_view, std::int64_t>> samples) {
+                  const std::vector<std::pair<std::string_view, std::int64_t>>& samples) {
   describe(text, name, name.ends_with("_total") ? "counter" : "gauge", help);
   for (const auto& [which, value] : samples) {
-    text += fmt::format("{}{{{}=\"{}\"}} {}\n", name, label, which, value);
+    text += fmt::format("{}{{{}=\"{}\"}} {}\n", name, label, label_value(which), value);
   }
 }
 

@@ -3,8 +3,10 @@
 #include <array>
 #include <atomic>
 #include <deque>
+#include <functional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace shorty {
 
@@ -13,6 +15,10 @@ class RequestMetrics {
  public:
   /// Not thread-safe, so add every route first. Returns the route's number.
   std::size_t add_route(std::string_view name);
+
+  /// Appends the metrics of a part that requests know nothing of. Add these first too.
+  using Source = std::function<void(std::string& text)>;
+  void add_source(Source source) { sources_.push_back(std::move(source)); }
 
   /// Thread-safe, as is write.
   void record(std::size_t route, int status, std::int64_t duration_us);
@@ -33,6 +39,7 @@ class RequestMetrics {
   };
 
   std::deque<Route> routes_;
+  std::vector<Source> sources_;
 };
 
 /// Appends a metric that has one sample. A name that ends in `_total` is a counter.
@@ -42,6 +49,6 @@ void write_metric(std::string& text, std::string_view name, std::string_view hel
 /// The same, with a sample for each value of one label.
 void write_metric(std::string& text, std::string_view name, std::string_view help,
                   std::string_view label,
-                  std::initializer_list<std::pair<std::string_view, std::int64_t>> samples);
+                  const std::vector<std::pair<std::string_view, std::int64_t>>& samples);
 
 }  // namespace shorty

@@ -32,6 +32,7 @@ class Gateway final : public RequestHandler {
   void refuse(const Refusal& refusal, Exchange& exchange) override;
 
   Gatekeeper& gate() { return gate_; }
+  RequestMetrics& metrics() { return metrics_; }
 
   /// From now on /readyz fails, and all else works as before.
   void start_draining() { site_.draining = true; }

@@ -6,23 +6,9 @@
 #include <array>
 
 #include "shorty/base/error.h"
-#include "shorty/base/text/escape.h"
+#include "shorty/base/log.h"
 
 namespace shorty {
-namespace {
-
-void check_loaded(int status, std::string_view what, const std::string& path) {
-  if (status == 1) return;
-  const auto code = ERR_get_error();
-  ERR_clear_error();
-  const char* reason = ERR_reason_error_string(code);
-  fail(ErrorCode::invalid, "cannot use {} as the TLS {}: {}", quote(path), what,
-       ERR_SYSTEM_ERROR(code) ? system_message(ERR_GET_REASON(code))
-       : reason != nullptr    ? reason
-                              : "it is not a PEM file");
-}
-
-}  // namespace
 
 TlsSession::TlsSession(ssl_ctx_st* context) : ssl_(SSL_new(context), SSL_free) {
   if (!ssl_) throw std::bad_alloc();
@@ -63,35 +49,66 @@ void TlsSession::encrypt(std::string& bytes, bool then_close) {
   bytes.swap(encrypted);
 }
 
-TlsIdentity::TlsIdentity(std::string certificate_path, std::string key_path)
-    : certificate_path_(std::move(certificate_path)), key_path_(std::move(key_path)) {
-  reload();
+TlsIdentity::TlsIdentity(const std::vector<CertificateFiles>& files, const Clock& clock)
+    : clock_(clock) {
+  auto loaded = std::make_shared<Certificates>();
+  for (const CertificateFiles& pair : files) loaded->push_back(load(pair, nullptr));
+  certificates_ = std::move(loaded);
 }
 
-void TlsIdentity::reload() {
-  std::shared_ptr<SSL_CTX> context(SSL_CTX_new(TLS_server_method()), SSL_CTX_free);
-  if (!context) throw std::bad_alloc();
-  ERR_clear_error();
-  SSL_CTX_set_min_proto_version(context.get(), TLS1_2_VERSION);
-  SSL_CTX_set_cipher_list(context.get(), "ECDHE+AESGCM:ECDHE+CHACHA20");
-  SSL_CTX_set_options(context.get(), SSL_OP_NO_RENEGOTIATION);
-  SSL_CTX_set_mode(context.get(), SSL_MODE_RELEASE_BUFFERS);
-  // Sessions resume from tickets, which the client keeps.
-  SSL_CTX_set_session_cache_mode(context.get(), SSL_SESS_CACHE_OFF);
-  // Without this, an encrypted key would make a running server prompt for its password.
-  SSL_CTX_set_default_passwd_cb(context.get(), [](char*, int, int, void*) { return -1; });
-  check_loaded(SSL_CTX_use_certificate_chain_file(context.get(), certificate_path_.c_str()),
-               "certificate", certificate_path_);
-  check_loaded(SSL_CTX_use_PrivateKey_file(context.get(), key_path_.c_str(), SSL_FILETYPE_PEM),
-               "key", key_path_);
-  check_loaded(SSL_CTX_check_private_key(context.get()), "key", key_path_);
-  const std::scoped_lock lock(mutex_);
-  context_.swap(context);
+Certificate TlsIdentity::load(const CertificateFiles& files, const Certificate* in_use) {
+  Certificate certificate(files);
+  const UnixMs now = clock_.now();
+  if (const std::string fault = certificate.date_fault(now); !fault.empty()) {
+    if (in_use != nullptr && in_use->date_fault(now).empty())
+      throw Error(ErrorCode::invalid, fault);
+    log(LogLevel::warn, fault + "; clients will refuse it");
+  }
+  int (*const on_server_name)(SSL*, int*, void*) = [](SSL* ssl, int* /*alert*/, void* self) {
+    static_cast<const TlsIdentity*>(self)->choose_certificate(ssl);
+    return SSL_TLSEXT_ERR_OK;
+  };
+  SSL_CTX_set_tlsext_servername_callback(certificate.context(), on_server_name);
+  SSL_CTX_set_tlsext_servername_arg(certificate.context(), this);
+  return certificate;
 }
 
-std::unique_ptr<TlsSession> TlsIdentity::new_session() {
+void TlsIdentity::choose_certificate(SSL* handshake) const {
+  const char* host = SSL_get_servername(handshake, TLSEXT_NAMETYPE_host_name);
+  const auto choices = certificates();
+  if (host == nullptr || choices->size() == 1) return;
+  for (const auto wildcards : {Certificate::Wildcards::ignored, Certificate::Wildcards::allowed}) {
+    for (const Certificate& certificate : *choices) {
+      if (!certificate.is_for(host, wildcards)) continue;
+      SSL_set_SSL_CTX(handshake, certificate.context());
+      return;
+    }
+  }
+}
+
+bool TlsIdentity::reload() {
+  auto loaded = std::make_shared<Certificates>(*certificates());
+  bool took_all = true;
+  for (Certificate& certificate : *loaded) {
+    try {
+      certificate = load(certificate.files(), &certificate);
+    } catch (const Error& error) {
+      log(LogLevel::warn, fmt::format("keeping the old certificate: {}", error.what()));
+      took_all = false;
+    }
+  }
   const std::scoped_lock lock(mutex_);
-  return std::make_unique<TlsSession>(context_.get());
+  certificates_ = std::move(loaded);
+  return took_all;
+}
+
+std::shared_ptr<const TlsIdentity::Certificates> TlsIdentity::certificates() const {
+  const std::scoped_lock lock(mutex_);
+  return certificates_;
+}
+
+std::unique_ptr<TlsSession> TlsIdentity::new_session() const {
+  return std::make_unique<TlsSession>(certificates()->front().context());
 }
 
 }  // namespace shorty

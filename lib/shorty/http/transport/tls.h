@@ -4,8 +4,10 @@
 #include <mutex>
 #include <string>
 #include <string_view>
+#include <vector>
 
-struct ssl_ctx_st;
+#include "shorty/http/transport/certificate.h"
+
 struct ssl_st;
 
 namespace shorty {
@@ -26,22 +28,31 @@ class TlsSession {
   bool failed_ = false;
 };
 
-/// The server's certificate and key. Thread-safe.
+/// The server's certificates. A client gets the first that has the name it asks for (SNI), else the
+/// first whose wildcard covers that name, else the first of all. Thread-safe.
 class TlsIdentity {
  public:
-  /// Throws Error(invalid), naming the file at fault.
-  TlsIdentity(std::string certificate_path, std::string key_path);
+  using Certificates = std::vector<Certificate>;
 
-  /// Reads the files again, for new connections. If it throws, the old pair stays in use.
-  void reload();
+  /// Takes one pair or more. Throws Error(invalid), naming the file at fault.
+  TlsIdentity(const std::vector<CertificateFiles>& files, const Clock& clock);
 
-  [[nodiscard]] std::unique_ptr<TlsSession> new_session();
+  /// Reads the files again, for new connections. A pair that is broken, or is out of date while the
+  /// old one is not, is logged and leaves the old one in use; the result is then false.
+  bool reload();
+
+  [[nodiscard]] std::shared_ptr<const Certificates> certificates() const;
+
+  /// This object must outlive the session.
+  [[nodiscard]] std::unique_ptr<TlsSession> new_session() const;
 
  private:
-  const std::string certificate_path_;
-  const std::string key_path_;
-  std::mutex mutex_;
-  std::shared_ptr<ssl_ctx_st> context_;
+  Certificate load(const CertificateFiles& files, const Certificate* in_use);
+  void choose_certificate(ssl_st* handshake) const;
+
+  const Clock& clock_;
+  mutable std::mutex mutex_;
+  std::shared_ptr<const Certificates> certificates_;
 };
 
 }  // namespace shorty

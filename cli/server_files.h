@@ -1,0 +1,36 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "cli/settings/settings.h"
+#include "shorty/base/log.h"
+#include "shorty/http/monitoring/access_log.h"
+#include "shorty/http/transport/tls.h"
+
+namespace shorty::cli {
+
+/// What a server holds open besides its database: the log, the access log and the certificates.
+/// Make it before any thread starts.
+class ServerFiles {
+ public:
+  /// Throws Error(invalid) for certificates and keys that do not go together.
+  explicit ServerFiles(const Settings& settings);
+
+  /// Each of these two is null if the settings name none.
+  TlsIdentity* tls() { return tls_ ? &*tls_ : nullptr; }
+  AccessLog* open_access_log();
+
+  /// What cannot be read or opened again is logged and stays as it was; the result is then false.
+  bool reload();
+
+  void write_metrics(std::string& text) const;
+
+ private:
+  const Settings& settings_;
+  BackgroundLog log_;
+  std::optional<TlsIdentity> tls_;
+  std::optional<AccessLog> access_log_;
+};
+
+}  // namespace shorty::cli
