@@ -50,7 +50,8 @@ def test_every_command_has_examples_and_is_in_the_manual_with_its_flags(shorty):
     for words, _, examples in pages:
         assert " ".join(["shorty", *words]) in examples
     assert undocumented_commands_and_flags(MANUAL, pages) == set()
-    for manual, missing in [(without("`check`"), "check"), (without("`--threads"), "--threads"),
+    for manual, missing in [(without("`accept-clock`"), "accept-clock"),
+                            (without("`--threads"), "--threads"),
                             (MANUAL.replace("`user list`, ", ""), "user list"),
                             (MANUAL.replace("[`--days` *N*]", ""), "--days")]:
         assert undocumented_commands_and_flags(manual, pages) == {missing}
