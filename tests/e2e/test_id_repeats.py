@@ -32,7 +32,7 @@ def use_the_counters(shorty, clock):
 
 def use_them_as_the_first_release_did(shorty, clock):
     use_the_counters(shorty, clock)
-    query(shorty.db, "DELETE FROM counters WHERE name LIKE 'floor:%'")
+    query(shorty.db, "DELETE FROM properties WHERE name LIKE 'floor:%'")
 
 
 @pytest.mark.parametrize("ahead", ["+3h", "+1y", "+40y"])

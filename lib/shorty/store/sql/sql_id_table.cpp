@@ -8,8 +8,8 @@
 namespace shorty {
 namespace {
 
-/// A floor is kept in a row of `counters` beside its counter's.
-std::string floor_row(std::string_view counter) { return fmt::format("floor:{}", counter); }
+/// The property's value is the two numbers of a CounterFloor.
+std::string floor_property(std::string_view counter) { return fmt::format("floor:{}", counter); }
 
 }  // namespace
 
@@ -59,18 +59,26 @@ std::optional<Counter> SqlIdTable::counter(std::string_view name) {
 void SqlIdTable::put_counter(std::string_view name, const Counter& counter) {
   sql_.send(
       "INSERT INTO counters (name, taken, step, first_value) VALUES (?1, ?2, ?3, ?4) "
-      "ON CONFLICT (name) DO UPDATE SET taken = ?2, first_value = ?4",
+      "ON CONFLICT (name) DO UPDATE SET taken = ?2",
       {name, counter.taken, counter.step, counter.offset});
 }
 
 std::optional<CounterFloor> SqlIdTable::counter_floor(std::string_view name) {
-  const std::optional<Counter> row = counter(floor_row(name));
-  if (!row) return std::nullopt;
-  return CounterFloor{.reached = row->taken, .lift_ms = row->offset};
+  return sql_.one(
+      "SELECT value FROM properties WHERE name = ?1", {floor_property(name)}, [](SqlRow& row) {
+        const std::string text = row.text();
+        std::string_view lift = text;
+        const std::string_view reached = take_until(lift, ' ');
+        return CounterFloor{static_cast<UnixMs>(parse_unsigned(reached).value_or(0)),
+                            static_cast<std::int64_t>(parse_unsigned(lift).value_or(0))};
+      });
 }
 
 void SqlIdTable::put_counter_floor(std::string_view name, const CounterFloor& floor) {
-  put_counter(floor_row(name), {.taken = floor.reached, .offset = floor.lift_ms});
+  sql_.send(
+      "INSERT INTO properties (name, value) VALUES (?1, ?2) ON CONFLICT (name) DO UPDATE SET value "
+      "= ?2",
+      {floor_property(name), fmt::format("{} {}", floor.reached, floor.lift_ms)});
 }
 
 std::vector<std::int64_t> SqlIdTable::link_ids_between(std::int64_t first, std::int64_t last) {
