@@ -1,58 +1,73 @@
-#include <utility>
-
 #include "cli/commands/commands.h"
-#include "cli/io/epoch_option.h"
-#include "cli/io/id_drawing.h"
+#include "cli/io/id_printer.h"
 #include "cli/io/inputs.h"
+#include "cli/io/log_scan.h"
+#include "cli/layout_options.h"
 #include "cli/settings/general_settings.h"
-#include "shorty/base/time/times.h"
-#include "shorty/ids/schemes/snowflake.h"
-#include "shorty/service/ids/id_json.h"
+#include "shorty/ids/decoding/pasted_id.h"
 
 namespace shorty::cli {
 namespace {
 
-DecodeOptions read_options(const Context& context) {
-  const Arguments& arguments = context.arguments();
-  DecodeOptions options{.layout = arguments.text("layout"), .shard_by = arguments.text("shard-by")};
-  if (const auto epoch = context.settings().get(setting::kEpoch)) {
-    (arguments.has("epoch") ? options.epoch : options.own_epoch) = read_epoch(*epoch);
-  }
-  return options;
-}
-
-void print_row(Output& output, const DecodedId& decoded, bool names_layout) {
-  const auto cell = [&](std::string_view text) {
-    output.write("\t");
-    output.write(text);
-  };
-  output.write(decoded.id);
-  cell(decoded.time ? format_time(*decoded.time) : "");
-  if (names_layout) cell(decoded.layout->name);
-  for (const IdField& field : decoded.fields) {
-    if (!field.is_extra) cell(field.value);
-  }
-  output.line({});
+int decode_each(Context& context, const IdDecoder& decoder) {
+  const std::string field = context.arguments().text("field").value_or("id");
+  const bool draws = context.output().is_terminal() && !context.json();
+  const bool has_layout = context.arguments().has("layout");
+  IdPrinter printer(context, decoder);
+  return for_each_input(context, Gaps::dropped, [&](std::string_view text) {
+    const UnixMs now = system_clock().now();
+    const RawId id = parse_id(text, decoder, now, field);
+    for (const DecodedId& decoded : decoder.decode(id, now)) {
+      // A bare number does not say whose it is.
+      const bool is_assumed =
+          draws && !has_layout && id.hint.layout == nullptr && decoded.warnings.empty();
+      printer.print(decoded, {},
+                    is_assumed ? decoder.describe_other_fits(id, *decoded.layout, now) : "");
+    }
+  });
 }
 
 int run(Context& context) {
-  const IdDecoder decoder(read_options(context));
-  const std::string field = context.arguments().text("field").value_or("id");
-  Output& output = context.output();
-  bool is_first = true;
-  return for_each_input(context, Gaps::dropped, [&](std::string_view text) {
-    const UnixMs now = system_clock().now();
-    for (const DecodedId& decoded : decoder.decode(parse_id(text, field), now)) {
-      if (context.json()) {
-        output.line(to_json(decoded, IdParts::omitted));
-      } else if (output.is_terminal()) {
-        if (!std::exchange(is_first, false)) output.line({});
-        draw_id(output, decoded, now);
-      } else {
-        print_row(output, decoded, decoder.tries_all());
-      }
-    }
-  });
+  const Arguments& arguments = context.arguments();
+  const IdDecoder decoder({read_layout_choice(context), arguments.text("shard-by")});
+  const bool annotate = arguments.has("annotate");
+  if (!annotate && !arguments.has("scan")) {
+    if (arguments.operands.empty())
+      fail(ErrorCode::invalid, "ID is required; see 'shorty decode-id --help'");
+    return decode_each(context, decoder);
+  }
+  if (arguments.has("field")) {
+    fail(ErrorCode::invalid,
+         "the option 'field' does not apply to --scan, which looks in every field");
+  }
+  if (annotate && context.json()) {
+    fail(ErrorCode::invalid,
+         "--annotate copies the log, so it has no JSON form; leave out one of them");
+  }
+  return scan_logs(context, decoder, annotate);
+}
+
+/// A Firebase ID starts with a hyphen, as an option does.
+bool is_push_id(std::string_view word) {
+  return !word.starts_with("--") && read_spelled_id(word, *find_layout("pushid"));
+}
+
+std::vector<Option> options() {
+  std::vector<std::string> layouts = layout_names();
+  layouts.emplace_back("all");
+  return {{.name = "layout",
+           .value = "LAYOUT",
+           .help = "For numbers: twitter (default), discord, tiktok or another name, fields such "
+                   "as time:41,shard:13,sequence:10, or all that give a plausible time",
+           .choices = layouts},
+          {"epoch", "TIME", "Where the layout's time starts: Unix milliseconds or a UTC date"},
+          {"tick", "DURATION", "What the layout's time counts, such as 10ms or 1s"},
+          setting::kNamedLayout.option,
+          {"field", "PATH", "Where a JSON line holds the ID, such as order.id (id)"},
+          {"shard-by", "RULE", "Add the ID's shard under mod:N or range:N"},
+          {"scan", "", "Decode every ID in the files, or in standard input"},
+          {"annotate", "", "Scan, and copy the text with each ID's time and fields beside it"},
+          {"local", "", "Give local times in a pipe"}};
 }
 
 }  // namespace
@@ -60,19 +75,18 @@ int run(Context& context) {
 Command decode_id_command() {
   return {.name = "decode-id",
           .summary = "Tell when and where an ID was made; '-' reads one from each line",
-          .operand = "ID",
+          .operand = "ID|FILE",
           .many_operands = true,
-          .options = {{"layout", "LAYOUT",
-                       "twitter (default), discord, instagram, mastodon, sonyflake, sonyflake2, "
-                       "tidb, or all that give a plausible time"},
-                      {"epoch", "TIME",
-                       "Where the layout's time starts: Unix milliseconds or a UTC date"},
-                      {"field", "PATH", "Where a JSON line holds the ID, such as order.id (id)"},
-                      {"shard-by", "RULE", "Add the ID's shard under mod:N or range:N"}},
-          .examples = {"shorty decode-id 1050118621198921728",
-                       "shorty decode-id --layout all 175928847299117063",
-                       "shorty decode-id 017f22e2-79b0-7cc3-98c4-dc0c0c07398f",
-                       "shorty decode-id - --field order.id --shard-by mod:16 < app.log"},
+          .optional_operand = true,
+          .is_operand = is_push_id,
+          .options = options(),
+          .examples =
+              {"shorty decode-id 1050118621198921728 01ARYZ6S41TSV4RRFFQ69G5FAV",
+               "shorty decode-id --layout all 175928847299117063",
+               "shorty decode-id --layout time:41,shard:13,sequence:10 --epoch 2020-01-01 - < ids",
+               "shorty decode-id - --field order.id --shard-by mod:16 < orders.jsonl",
+               "shorty decode-id --scan app.log",
+               "tail -f app.log | shorty decode-id --scan --annotate"},
           .run = run};
 }
 

@@ -1,10 +1,11 @@
 #include "cli/commands/commands.h"
 #include "cli/context.h"
-#include "cli/io/epoch_option.h"
+#include "cli/layout_options.h"
 #include "cli/settings/general_settings.h"
+#include "shorty/base/text/text.h"
 #include "shorty/base/time/times.h"
-#include "shorty/ids/decoding/layout.h"
-#include "shorty/ids/schemes/snowflake.h"
+#include "shorty/ids/decoding/id_floor.h"
+#include "shorty/ids/schemes/type_id.h"
 #include "shorty/service/operations.h"
 
 namespace shorty::cli {
@@ -33,46 +34,69 @@ IdRequest read_request(const Context& context) {
   request.ip = arguments.text("ip");
   request.databases = arguments.text("databases");
   request.tables = arguments.text("tables");
+  request.prefix = arguments.text("prefix");
+  request.spread = arguments.has("spread");
   return request;
+}
+
+/// Today's, for `9:30`, `14:30:05` or `14:30Z`.
+std::optional<UnixMs> read_time_of_day(std::string_view text, UnixMs now) {
+  const std::string time = (text.find(':') == 1 ? "T0" : "T") + std::string(text);
+  // Whichever zone it is in, its day is the one whose midnight came last.
+  const std::size_t zone = std::min(time.find_first_of("Zz+-"), time.size());
+  for (const UnixMs day : {now + kDayMs, now, now - kDayMs}) {
+    const std::string date = format_date(day);
+    if (parse_date_time(date + "T00:00" + time.substr(zone), Zone::local) <= now)
+      return parse_date_time(date + time, Zone::local);
+  }
+  return std::nullopt;
 }
 
 /// Also reads `-7d`, since a range query mostly starts in the past.
 UnixMs read_instant(std::string_view text) {
   const UnixMs now = system_clock().now();
+  if (equal_ignoring_case(text, "now")) return now;
+  if (const auto time = read_time_of_day(text, now)) return *time;
   const auto ago_ms = text.starts_with('-') ? parse_duration(text.substr(1)) : std::nullopt;
   return ago_ms ? now - *ago_ms : parse_time(text, Zone::local).at(now);
 }
 
-const Layout& read_floor_layout(const Arguments& arguments) {
-  const Scheme scheme = parse_scheme(arguments.text("scheme").value_or("snowflake"));
-  if (scheme == Scheme::snowflake)
-    return parse_layout(arguments.text("layout").value_or("twitter"));
-  if (scheme != Scheme::uuid7 && scheme != Scheme::sharded) {
+Layout read_floor_layout(const Context& context) {
+  const Scheme scheme = parse_scheme(context.arguments().text("scheme").value_or("snowflake"));
+  LayoutChoice choice = read_layout_choice(context);
+  if (scheme == Scheme::snowflake) return choose_layout(choice);
+  const Layout* layout = find_layout(scheme == Scheme::uuid7 ? "uuid" : scheme_name(scheme));
+  if (layout == nullptr) {
     fail(ErrorCode::invalid,
-         "the option 'floor' does not apply to the scheme {}; it is for snowflake, uuid7, sharded",
+         "the option 'floor' does not apply to the scheme {}; it is for snowflake, uuid7, sharded, "
+         "ulid, typeid",
          scheme_name(scheme));
   }
-  if (arguments.has("layout")) {
+  if (choice.layout) {
     fail(ErrorCode::invalid,
          "the option 'layout' does not apply to the scheme {}; it is for snowflake",
          scheme_name(scheme));
   }
-  return parse_layout(scheme == Scheme::uuid7 ? "uuid" : "sharded");
+  choice.layout = layout->name;
+  return choose_layout(choice);
 }
 
 std::string lowest_id(const Context& context, std::string_view instant) {
   const Arguments& arguments = context.arguments();
   for (const std::string_view name : {"count", "datacenter", "machine", "name", "skip-to", "step",
-                                      "offset", "ip", "databases", "tables"}) {
+                                      "offset", "ip", "databases", "tables", "spread"}) {
     if (!arguments.has(name)) continue;
     fail(ErrorCode::invalid, "the option '{}' does not apply to --floor, which issues no ID", name);
   }
-  const Layout& layout = read_floor_layout(arguments);
-  // A standing epoch is that of the IDs issued here, not of another layout.
-  const bool has_epoch = arguments.has("epoch") || &layout == &all_layouts().front();
-  const auto epoch = has_epoch ? context.settings().get(setting::kEpoch) : std::nullopt;
-  return format_id(floor_id(layout, read_instant(instant),
-                            epoch ? std::optional(read_epoch(*epoch)) : std::nullopt));
+  const Layout layout = read_floor_layout(context);
+  RawId floor = floor_id(layout, read_instant(instant));
+  if (const auto prefix = arguments.text("prefix")) {
+    if (!layout.spelling.takes_prefix)
+      fail(ErrorCode::invalid, "the option 'prefix' does not apply to the layout {}", layout.name);
+    check_type_prefix(*prefix);
+    floor.prefix = *prefix;
+  }
+  return format_id(floor);
 }
 
 int run(Context& context) {
@@ -87,8 +111,9 @@ int run(Context& context) {
     print(lowest_id(context, *instant));
     return 0;
   }
-  if (context.arguments().has("layout")) {
-    fail(ErrorCode::invalid, "the option 'layout' is for --floor; choose new IDs with --scheme");
+  for (const std::string_view name : {"layout", "tick"}) {
+    if (!context.arguments().has(name)) continue;
+    fail(ErrorCode::invalid, "the option '{}' is for --floor; choose new IDs with --scheme", name);
   }
   context.operations().issue_ids(read_request(context), print);
   return 0;
@@ -97,7 +122,12 @@ int run(Context& context) {
 std::vector<Option> options() {
   std::vector<Option> options{
       {"count", "N", "How many (1)", false, 'n'},
-      {"scheme", "SCHEME", "snowflake (default), uuid4, uuid7, ticket, step, sharded or random"},
+      {.name = "scheme",
+       .value = "SCHEME",
+       .help = "snowflake (default), uuid4, uuid7, ulid, typeid, ticket, step, sharded or random",
+       .choices = scheme_names()},
+      {"spread", "", "snowflake: start each millisecond's sequence at a random value"},
+      {"prefix", "PREFIX", "typeid: what the IDs start with, such as user"},
       {"name", "NAME", "ticket, step, random: the counter (default)"},
       {"skip-to", "N", "ticket, step: first move the counter forward to N"},
       {"step", "K", "step: how many databases share the numbers"},
@@ -105,8 +135,13 @@ std::vector<Option> options() {
       {"ip", "ADDRESS", "sharded: the IPv4 address (this host's)"},
       {"databases", "LIST", "sharded: the active databases, as NUMBER[:WEIGHT],... (0)"},
       {"tables", "LIST", "sharded: the active tables, likewise (0)"},
-      {"floor", "TIME", "Issue nothing; print the lowest ID of that instant (-7d is a week ago)"},
-      {"layout", "LAYOUT", "With --floor: a layout of decode-id (twitter)"},
+      {"floor", "TIME",
+       "Issue nothing; print the lowest ID of that instant, such as now, 14:30 or -7d"},
+      {.name = "layout",
+       .value = "LAYOUT",
+       .help = "With --floor: a layout of decode-id (twitter)",
+       .choices = layout_names()},
+      {"tick", "DURATION", "With --floor: what the layout's time counts, such as 10ms"},
   };
   const std::vector<Option> snowflake = setting_options(SettingScope::generator);
   options.insert(options.begin() + 2, snowflake.begin(), snowflake.end());
@@ -121,6 +156,7 @@ Command gen_id_command() {
           .options = options(),
           .examples = {"shorty gen-id", "shorty gen-id -n 1000 --datacenter 1 --machine 7",
                        "shorty gen-id --scheme ticket --name invoices",
+                       "shorty gen-id --scheme typeid --prefix user",
                        "shorty gen-id --scheme sharded --tables 1,2,3:2,4:2",
                        "shorty gen-id --floor 2026-01-01 --layout discord"},
           .run = run,

@@ -65,6 +65,7 @@ int run(Context& context) {
   ServiceSettings service_settings = context.service_settings();
   if (const auto warning = epoch_warning(service_settings.ids.epoch.value_or(kDefaultEpoch)))
     log(LogLevel::warn, *warning);
+  service_settings.ids.named_layouts = settings.get(setting::kNamedLayout);
   service_settings.ids.range_size = settings.get(setting::kRangeSize);
   service_settings.cache_bytes =
       static_cast<std::size_t>(settings.get(setting::kCacheMb)) * 1024 * 1024;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "cli/settings/declaration.h"
+#include "cli/settings/layout_kind.h"
 #include "shorty/base/log.h"
 #include "shorty/ids/schemes/snowflake.h"
 
@@ -43,6 +44,8 @@ inline const OptionalSetting kMachine{generator, "machine", kMachineNumbers,
     "The machine in Snowflake IDs, " + kMachineNumbers.range() + " (leased from the database)"};
 inline const OptionalSetting kEpoch{generator, "epoch", Text("TIME"),
     "Where Snowflake time starts: Unix milliseconds or a UTC date"};
+inline const ListSetting kNamedLayout{generator, "named-layout", NamedLayout(),
+    "Name a layout, as in 'orders time:41,shard:13,sequence:10 epoch=2020-01-01'"};
 // clang-format on
 
 }  // namespace shorty::cli::setting

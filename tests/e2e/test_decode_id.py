@@ -27,7 +27,7 @@ KNOWN = [
     ("mastodon", "103270115826048975", "2019-12-08T03:48:33.849Z", dict(sequence=40911)),
     ("sonyflake", "282536111597682687", "2020-01-02T03:04:05.670Z",
      dict(sequence=255, machine=65535)),
-    ("sonyflake2", str(100 << 24 | 2 << 16 | 3), "2025-01-01T00:00:01.000Z",
+    ("sonyflake2", str(720_000 << 24 | 2 << 16 | 3), "2025-01-01T02:00:00.000Z",
      dict(sequence=2, machine=3)),
     ("tidb", "1152921504606846978", None, dict(shard=4, sequence=2)),
     ("tidb", str(2**63 - 1), None, dict(shard=31, sequence=str(2**58 - 1))),
@@ -62,11 +62,11 @@ def test_pasted_forms(shorty):
     number = int(TWEET)
     forms = [
         f'"{TWEET}",', f"'{TWEET}'", f"“{TWEET}”", f"`{TWEET}`;", f"\u00a0{TWEET}\r", f"[{TWEET}]",
-        f"'{TWEET}", f'="{TWEET}"', f"<@{TWEET}>", f"{TWEET}n", f"0{TWEET}", hex(number),
+        f"'{TWEET}", f'="{TWEET}"', f"{TWEET}n", f"0{TWEET}", hex(number),
         f"0X{number:_X}", *(f"{number:,}".replace(",", mark) for mark in ",_ .'\u202f"),
         "10,50,11,86,21,19,89,21,728",
         f"https://twitter.com/TwitterAPI/status/{TWEET}?s=20#top",
-        f"x.com/a/status/{TWEET}/photo/1", f"<https://discord.com/channels/1/2/{TWEET}>",
+        f"x.com/a/status/{TWEET}/photo/1", f"<https://chat.example/channels/1/2/{TWEET}>",
         f"https://mastodon.example/@dana/{TWEET}/",
         f'{{"level":"info","id":{TWEET}}}', f'{{ "id": "{TWEET}" }},',
     ]
@@ -107,7 +107,7 @@ def test_field_is_a_path(shorty):
     (["00000000-0000-0000-0000-000000000000"], "variant"),
     (["12345", "--layout", "all"], "plausible"),
     ([TWEET, "--layout", "uuid"], "shape"),
-    ([TWEET, "--layout", "ulid"], "the layouts are twitter, discord"),
+    ([TWEET, "--layout", "flake"], "the layouts are twitter, discord"),
     ([TWEET, "--layout", "tidb", "--epoch", "0"], "does not apply"),
     ([TWEET, "--shard-by", "mod:0"], "mod:N or range:N"),
     ([TWEET, "--shard-by", "hash:4"], "mod:N or range:N"),

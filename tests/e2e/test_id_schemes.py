@@ -15,6 +15,8 @@ from harness import BINARY, Shorty
 SCHEMES = {
     "uuid4": {},
     "uuid7": {},
+    "ulid": {},
+    "typeid": {"prefix": "user"},
     "ticket": {},
     "step": {"step": 3, "offset": 1},
     "sharded": {"ip": "192.0.2.1"},
@@ -155,7 +157,7 @@ def test_no_scheme_repeats_across_processes_and_kills(shorty):
 
 def test_bad_options_name_their_cause(cli):
     for args, cause in [
-        ("--scheme ulid", "the schemes are snowflake, uuid4"),
+        ("--scheme nanoid", "the schemes are snowflake, uuid4"),
         ("-n 0", "from 1 to"),
         ("--machine 32", "from 0 to 31"),
         ("--name a", "'name' does not apply to the scheme snowflake"),

@@ -33,6 +33,7 @@ PERMISSIONS = [
     ("GET", "/api/v1/resolve?key=locked", None, (401, 403, 200, 200)),
     ("POST", "/api/v1/ids", {}, (401, 200, 200, 200)),
     ("POST", "/api/v1/ids", {"scheme": "ticket", "skipTo": 9}, (401, 403, 403, 200)),
+    ("POST", "/api/v1/ids/scan", {"text": "a"}, (401, 200, 200, 200)),
     ("GET", "/api/v1/ids/1050118621198921728", None, (401, 200, 200, 200)),
     ("GET", "/api/v1/session", None, (401, 200, 200, 200)),
     ("GET", "/api/v1/session/status", None, (200, 200, 200, 200)),

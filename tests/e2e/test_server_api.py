@@ -75,10 +75,12 @@ def test_every_described_operation_answers_as_described(shorty, server):
                       key="full").json
     assert (edited["title"], edited["maxVisits"], edited["tags"]) == (None, None, ["a"])
     api.call("DELETE", "/api/v1/links/{key}", key="full")
-    for scheme in ["snowflake", "uuid4", "uuid7", "sharded"]:
+    for scheme in ["snowflake", "uuid4", "uuid7", "sharded", "ulid", "typeid"]:
         (issued,) = api.call("POST", "/api/v1/ids", {"scheme": scheme}).json["ids"]
         for search in ["bits=true", "layout=all"]:
             assert api.call("GET", "/api/v1/ids/{id}", search=search, id=issued).status == 200
+    scan = {"text": f"{issued} id=6854717870488702213", "annotate": True, "bits": True}
+    assert len(api.call("POST", "/api/v1/ids/scan", scan).json["ids"]) == 2
     api.call("POST", "/api/v1/users", {"name": "erin"})
     api.call("PATCH", "/api/v1/users/{name}", {"admin": True}, name="erin")
     token = api.call("POST", "/api/v1/tokens", {"userId": "erin", "expirationTime": "1d"}).json

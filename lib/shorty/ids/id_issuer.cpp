@@ -13,6 +13,8 @@
 #include "shorty/ids/schemes/encrypted_counter.h"
 #include "shorty/ids/schemes/sharded.h"
 #include "shorty/ids/schemes/snowflake.h"
+#include "shorty/ids/alphabet.h"
+#include "shorty/ids/schemes/type_id.h"
 #include "shorty/ids/schemes/uuid.h"
 
 namespace shorty {
@@ -80,8 +82,8 @@ ShardPlan shard_plan(const IdRequest& request) {
 
 class IdIssuer::Generators {
  public:
-  Generators(IdStore& store, Clock& clock, const IdSettings& settings)
-      : store_(store), clock_(clock), settings_(settings), uuids_(clock) {}
+  Generators(IdStore& store, Clock& clock, IdSettings settings)
+      : store_(store), clock_(clock), settings_(std::move(settings)), uuids_(clock) {}
 
   std::shared_ptr<SnowflakeGenerator> snowflakes(const IdRequest& request) {
     const auto datacenter = static_cast<int>(request.datacenter.value_or(settings_.datacenter));
@@ -90,18 +92,19 @@ class IdIssuer::Generators {
                            datacenter, machine);
   }
 
+  [[nodiscard]] const IdSettings& settings() const { return settings_; }
   [[nodiscard]] UnixMs epoch() const { return settings_.epoch.value_or(kDefaultEpoch); }
 
   void issue(const IdRequest& request, const IdSink& sink) {
     switch (request.scheme) {
       case Scheme::snowflake:
         return snowflakes(request)->take(request.count, request.epoch.value_or(epoch()),
-                                         in_decimal(sink));
+                                         in_decimal(sink), request.spread);
       case Scheme::uuid4:
       case Scheme::uuid7:
-        for (std::int64_t i = 0; i < request.count; ++i) {
-          sink(request.scheme == Scheme::uuid4 ? uuids_.version4() : uuids_.version7());
-        }
+      case Scheme::ulid:
+      case Scheme::type_id:
+        for (std::int64_t i = 0; i < request.count; ++i) sink(wide_id(request));
         return;
       case Scheme::ticket:
       case Scheme::step: return issue_from_counter(request, sink);
@@ -128,6 +131,15 @@ class IdIssuer::Generators {
   }
 
  private:
+  std::string wide_id(const IdRequest& request) {
+    switch (request.scheme) {
+      case Scheme::uuid4: return format_uuid(uuids_.version4());
+      case Scheme::uuid7: return format_uuid(uuids_.version7());
+      case Scheme::ulid: return kCrockford.write({uuids_.ulid()}, kUlidLength);
+      default: return format_type_id(request.prefix.value_or(""), uuids_.version7());
+    }
+  }
+
   CounterSpec counter_spec(const IdRequest& request) {
     const std::string name = counter_name(request);
     if (request.scheme == Scheme::ticket) return {.name = name, .step = 1, .offset = 1};
@@ -184,6 +196,8 @@ std::vector<std::int64_t> IdIssuer::link_ids(std::size_t count) {
 }
 
 UnixMs IdIssuer::epoch() const { return generators_->epoch(); }
+
+const std::vector<Layout>& IdIssuer::named_layouts() const { return generators_->settings().named_layouts; }
 
 void IdIssuer::keep_lease() { generators_->snowflakes({})->keep_lease(); }
 

@@ -6,6 +6,7 @@
 
 #include "shorty/ids/allocation/id_store.h"
 #include "shorty/ids/allocation/range_service.h"
+#include "shorty/ids/decoding/layout.h"
 #include "shorty/ids/id_request.h"
 
 namespace shorty {
@@ -20,6 +21,8 @@ struct IdSettings {
   std::int64_t range_size = 1;
   /// For the counters whose order means nothing: those of keys and `random` IDs. Null for none.
   RangeService* range_service = nullptr;
+  /// Those that callers may decode by.
+  std::vector<Layout> named_layouts;
 };
 
 /// Issues IDs of every scheme, keeping a generator for each machine and counter in use. The store
@@ -41,6 +44,8 @@ class IdIssuer {
 
   /// Of the Snowflake IDs whose request names none.
   [[nodiscard]] UnixMs epoch() const;
+
+  [[nodiscard]] const std::vector<Layout>& named_layouts() const;
 
   /// Keeps this process's machine number through a quiet time.
   void keep_lease();

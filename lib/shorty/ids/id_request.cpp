@@ -8,12 +8,13 @@
 #include "shorty/base/text/text.h"
 #include "shorty/base/text/unicode.h"
 #include "shorty/ids/schemes/snowflake.h"
+#include "shorty/ids/schemes/type_id.h"
 
 namespace shorty {
 namespace {
 
-constexpr std::array<std::string_view, 7> kSchemeNames{"snowflake", "uuid4",   "uuid7", "ticket",
-                                                       "step",      "sharded", "random"};
+constexpr std::array<std::string_view, 9> kSchemeNames{"snowflake", "uuid4",   "uuid7", "ticket",
+                                                       "step",      "sharded", "random", "ulid", "typeid"};
 constexpr std::size_t kMaxNameBytes = 100;
 
 void check_applies(const IdRequest& request) {
@@ -36,6 +37,8 @@ void check_applies(const IdRequest& request) {
   only_for("ip", request.ip.has_value(), {Scheme::sharded});
   only_for("databases", request.databases.has_value(), {Scheme::sharded});
   only_for("tables", request.tables.has_value(), {Scheme::sharded});
+  only_for("prefix", request.prefix.has_value(), {Scheme::type_id});
+  only_for("spread", request.spread, {Scheme::snowflake});
 }
 
 void check_range(std::string_view option, std::optional<std::int64_t> value, std::int64_t min,
@@ -49,17 +52,20 @@ std::string_view scheme_name(Scheme scheme) {
   return kSchemeNames.at(static_cast<std::size_t>(scheme));
 }
 
+std::vector<std::string> scheme_names() { return {kSchemeNames.begin(), kSchemeNames.end()}; }
+
 Scheme parse_scheme(std::string_view name) {
   const auto* found = std::find(kSchemeNames.begin(), kSchemeNames.end(), name);
   if (found == kSchemeNames.end()) {
     fail(ErrorCode::invalid, "unknown scheme {}; the schemes are {}", quote(name),
-         join({kSchemeNames.begin(), kSchemeNames.end()}, ", "));
+         join(scheme_names(), ", "));
   }
   return static_cast<Scheme>(found - kSchemeNames.begin());
 }
 
 void check_id_request(const IdRequest& request) {
   check_applies(request);
+  if (request.prefix) check_type_prefix(*request.prefix);
   check_range("the count", request.count, 1, INT64_MAX);
   check_range("the datacenter", request.datacenter, 0, kDatacenters - 1);
   check_range("the machine", request.machine, 0, kMachines - 1);

@@ -4,14 +4,17 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "shorty/base/time/clock.h"
 
 namespace shorty {
 
-enum class Scheme { snowflake, uuid4, uuid7, ticket, step, sharded, random };
+enum class Scheme { snowflake, uuid4, uuid7, ticket, step, sharded, random, ulid, type_id };
 
 std::string_view scheme_name(Scheme scheme);
+
+std::vector<std::string> scheme_names();
 
 /// Throws Error(invalid), listing the schemes.
 Scheme parse_scheme(std::string_view name);
@@ -29,6 +32,9 @@ struct IdRequest {
   std::optional<std::string> ip;
   std::optional<std::string> databases;
   std::optional<std::string> tables;
+  std::optional<std::string> prefix;
+  /// Starts each millisecond's sequence at a random value.
+  bool spread = false;
 };
 
 /// Throws Error(invalid) for an option that is out of range or does not apply to the scheme.

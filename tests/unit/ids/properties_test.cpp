@@ -1,10 +1,13 @@
 #include <rapidcheck.h>
 
 #include <array>
+#include <functional>
 #include <memory>
 #include <set>
 
-#include "shorty/ids/decoding/decoder.h"
+#include "shorty/ids/decoding/id_floor.h"
+#include "shorty/ids/decoding/log_decoder.h"
+#include "shorty/ids/decoding/pasted_id.h"
 #include "shorty/ids/id_issuer.h"
 #include "shorty/ids/schemes/snowflake.h"
 #include "shorty/ids/schemes/uuid.h"
@@ -24,9 +27,13 @@ auto& pick_from(Items& items) {
   return items.at(static_cast<std::size_t>(pick(0, std::ssize(items) - 1)));
 }
 
-DecodedId decode(std::string_view id, const DecodeOptions& options = {}) {
-  return IdDecoder(options).decode(parse_id(id), kStart).front();
+/// Its layout is gone, so only its time and its fields' values may be read.
+DecodedId decode(std::string_view id, const LayoutChoice& choice = {}) {
+  const IdDecoder decoder({choice});
+  return decoder.decode(parse_id(id, decoder, kStart), kStart).front();
 }
+
+RawId parse(std::string_view text) { return parse_id(text, IdDecoder({}), kStart); }
 
 /// The real store inside one open transaction, which spares thousands of commits.
 class OpenStore final : public IdStore {
@@ -146,13 +153,13 @@ TEST_CASE("an issued ID decodes to what it was made from") {
 
 TEST_CASE("a floor is the lowest ID of its instant in every layout") {
   CHECK(rc::check([] {
-    const UnixMs time = kStart + pick(0, 500 * kDayMs) * 10;
+    const UnixMs time = kStart + pick(0, 3 * kDayMs) * kSecondMs;
     for (const Layout& layout : all_layouts()) {
-      if (!layout.epoch) continue;
-      const DecodeOptions options{.layout = std::string(layout.name)};
-      const RawId floor = floor_id(layout, time, {});
-      RC_ASSERT(decode(format_id(floor), options).time == time);
-      RC_ASSERT(decode(format_id({floor.shape, floor.value - 1}), options).time < time);
+      if (!layout.scale || layout.name == "baidu") continue;
+      RawId floor = floor_id(layout, time);
+      RC_ASSERT(decode(format_id(floor), {.layout = layout.name}).time == time);
+      if (floor.value.low-- == 0) --floor.value.high;
+      RC_ASSERT(decode(format_id(floor), {.layout = layout.name}).time < time);
     }
   }));
 }
@@ -164,23 +171,67 @@ TEST_CASE("any number and any UUID is read back from each way of writing it") {
       grouped.insert(grouped.begin() + at, ',');
     for (const std::string& text : {grouped, fmt::format("{:#x}", low), fmt::format("'{}',", low),
                                     fmt::format("{{\"id\":{}}}", low)}) {
-      RC_ASSERT(format_id(parse_id(text)) == std::to_string(low));
+      RC_ASSERT(format_id(parse(text)) == std::to_string(low));
     }
-    const RawId uuid{IdShape::uuid, Uint128{high} << 64U | low};
-    RC_ASSERT(std::equal_to<>()(parse_id(format_id(uuid)), uuid));
+    const RawId uuid{IdShape::uuid, {Uint128{high} << 64U | low}};
+    RC_ASSERT(std::equal_to<>()(parse(format_id(uuid)), uuid));
   }));
 }
 
-TEST_CASE("version 7 UUIDs rise, whatever the clock does") {
+TEST_CASE("a wide number agrees with itself through every operation") {
+  CHECK(rc::check(
+      [](std::uint64_t high, std::uint64_t middle, std::uint64_t low, std::uint64_t divisor) {
+        RC_PRE(divisor != 0U);
+        const WideNumber number{Uint128{middle} << 64U | low, high};
+        WideNumber changed = number;
+        const std::uint64_t remainder = changed.divide(divisor);
+        changed.multiply_add(divisor, remainder);
+        RC_ASSERT(std::equal_to<>()(changed, number));
+        const Alphabet decimal("0123456789", Alphabet::Case::exact);
+        RC_ASSERT(decimal.write(number, 1) == number.to_decimal());
+        RC_ASSERT(kHexDigits.write(number, 48) ==
+                  fmt::format("{:016x}{:016x}{:016x}", high, middle, low));
+      }));
+}
+
+TEST_CASE("a log gives the same results wherever it is cut into pieces") {
+  const std::string log =
+      "ts=1790000000123456789 order_id=924325302262591488\r\n"
+      "<@175928847299117063> 01ARYZ6S41TSV4RRFFQ69G5FAV\n\nuser_01h455vb4pex5vsknk084sn02q";
+  const IdDecoder decoder({});
+  CHECK(rc::check([&] {
+    std::string copy;
+    LogDecoder scan(
+        decoder, [&](std::string_view text) { copy += text; },
+        [&](const DecodedId& id, std::int64_t line) {
+          copy += fmt::format("({} {})", id.layout->name, line);
+        });
+    for (std::size_t at = 0, size = 0; at < log.size(); at += size) {
+      size = static_cast<std::size_t>(pick(1, 60));
+      scan.add(std::string_view(log).substr(at, size), kStart);
+    }
+    scan.finish(kStart);
+    RC_ASSERT(copy ==
+              "ts=1790000000123456789 order_id=924325302262591488(twitter 1)\r\n"
+              "<@175928847299117063(discord 2)> 01ARYZ6S41TSV4RRFFQ69G5FAV(ulid 2)\n\n"
+              "user_01h455vb4pex5vsknk084sn02q(typeid 4)");
+  }));
+}
+
+TEST_CASE("version 7 UUIDs and ULIDs rise, whatever the clock does") {
   CHECK(rc::check([] {
     FakeClock clock;
     UuidGenerator generator(clock);
     std::string last;
+    Uint128 last_ulid = 0;
     for (int i = 0; i < 50; ++i) {
       if (pick(0, 4) == 0) disturb(clock);
-      const std::string next = generator.version7();
+      const std::string next = format_uuid(generator.version7());
       RC_ASSERT(last < next);
       last = next;
+      const Uint128 ulid = generator.ulid();
+      RC_ASSERT(std::less<>()(last_ulid, ulid));
+      last_ulid = ulid;
     }
   }));
 }

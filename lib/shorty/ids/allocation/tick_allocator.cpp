@@ -93,7 +93,7 @@ void TickAllocator::wait_for_cursor(UnixMs now, std::int64_t& stalled_ms) {
   stalled_ms = time() > reading_before ? 0 : stalled_ms + pause_ms;
 }
 
-void TickAllocator::take(std::int64_t count, const Sink& sink) {
+void TickAllocator::take(std::int64_t count, const Sink& sink, bool spread) {
   turnstile_.pass([&] {
     std::int64_t allowed_lag_ms = 0;
     std::int64_t stalled_ms = 0;
@@ -107,6 +107,7 @@ void TickAllocator::take(std::int64_t count, const Sink& sink) {
       } else if (cursor_ > now) {
         wait_for_cursor(now, stalled_ms);
       } else {
+        if (spread && sequence_ == 0) sequence_ = static_cast<int>(random_number() % static_cast<std::uint64_t>(sequences_per_ms_));
         const auto size = std::min<std::int64_t>(count, sequences_per_ms_ - sequence_);
         const Ticks ticks{cursor_, grant_.slot, sequence_, static_cast<int>(size)};
         last_issued_ = cursor_;

@@ -31,8 +31,9 @@ class TickAllocator {
   ~TickAllocator();
 
   /// `sink` runs under this object's lock. Throws Error(unavailable) if the store fails, or if the
-  /// clock has stopped or is behind by more than kClockToleranceMs.
-  void take(std::int64_t count, const Sink& sink);
+  /// clock has stopped or is behind by more than kClockToleranceMs. With `spread`, each
+  /// millisecond's sequence starts at a random value, and the values below it go unused.
+  void take(std::int64_t count, const Sink& sink, bool spread = false);
 
   /// Keeps the slot through a quiet time. Call it more often than kLeaseMs.
   void keep_lease();

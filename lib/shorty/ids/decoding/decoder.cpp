@@ -3,184 +3,145 @@
 #include <algorithm>
 
 #include "shorty/base/error.h"
-#include "shorty/base/net/ip_address.h"
+#include "shorty/base/text/text.h"
 #include "shorty/base/time/times.h"
+#include "shorty/ids/decoding/clock_readings.h"
+#include "shorty/ids/schemes/snowflake.h"
 
 namespace shorty {
 namespace {
 
-/// UUID versions 1 and 6 count 100 ns from 1582-10-15.
-constexpr UnixMs kGregorianEpoch = -12'219'292'800'000;
+constexpr std::string_view kWhatElse = "it may be a counter, a random or tidb ID, or have an epoch of its own";
 
-IdField number_field(std::string_view name, Uint128 value) {
-  return {name, fmt::format("{}", value), value < Uint128{1} << 53U};
+LayoutChoice without_all(LayoutChoice choice) {
+  if (choice.layout == "all") choice.layout.reset();
+  return choice;
 }
 
-/// Fills in the parts' values.
-std::vector<IdPart> cut(const RawId& id, std::vector<IdPart> parts) {
-  Uint128 rest = id.value;
-  for (auto part = parts.rbegin(); part != parts.rend(); ++part) {
-    if (id.shape != IdShape::sharded) {
-      part->value = static_cast<std::uint64_t>(low_bits(rest, part->width));
-      rest >>= part->width;
-      continue;
-    }
-    std::uint64_t range = 1;
-    for (int i = 0; i < part->width; ++i) range *= 10;
-    part->value = static_cast<std::uint64_t>(rest % range);
-    rest /= range;
-  }
-  return parts;
-}
-
-DecodedId decode_number(const RawId& id, const Layout& layout, std::optional<UnixMs> epoch) {
-  DecodedId decoded{.id = format_id(id), .layout = &layout, .parts = cut(id, layout.parts)};
-  decoded.fields.reserve(decoded.parts.size());
-  for (const IdPart& part : decoded.parts) {
-    if (part.name == kTimePart) {
-      decoded.time = epoch.value_or(0) + static_cast<std::int64_t>(part.value) * layout.tick_ms;
-    } else if (part.name != kSignPart) {
-      decoded.fields.push_back(number_field(part.name, part.value));
-    }
-  }
-  return decoded;
-}
-
-bool is_negative(const DecodedId& decoded) {
-  return decoded.parts.front().name == kSignPart && decoded.parts.front().value != 0;
-}
-
-std::vector<IdPart> uuid_parts(int version) {
-  const auto around = [](std::vector<IdPart> parts, std::string_view middle,
-                         std::initializer_list<IdPart> low) {
-    parts.insert(parts.end(), {{"version", 4}, {middle, 12}, {"variant", 2}});
-    parts.insert(parts.end(), low);
-    return parts;
-  };
-  const std::initializer_list<IdPart> origin{{"clockSequence", 14}, {"node", 48}};
-  if (version == 1) return around({{"timeLow", 32}, {"timeMid", 16}}, "timeHigh", origin);
-  if (version == 6) return around({{"timeHigh", 32}, {"timeMid", 16}}, "timeLow", origin);
-  if (version == 7) return around({{kTimePart, 48}}, "random", {{"random", 62}});
-  const std::string_view content = version == 4 ? "random" : "data";
-  return around({{content, 48}}, content, {{content, 62}});
-}
-
-DecodedId decode_uuid(const RawId& id) {
-  const auto version = static_cast<int>(low_bits(id.value >> 76U, 4));
-  DecodedId decoded{.id = format_id(id),
-                    .layout = &parse_layout("uuid"),
-                    .fields = {number_field("version", static_cast<Uint128>(version))},
-                    .parts = cut(id, uuid_parts(version))};
-  if (low_bits(id.value >> 62U, 2) != 2) {
-    fail(ErrorCode::invalid, "the UUID {} has no fields: its variant bits are not RFC 9562's",
-         decoded.id);
-  }
-  const auto part = [&](std::size_t index) { return decoded.parts[index].value; };
-  if (version == 7) decoded.time = static_cast<UnixMs>(part(0));
-  if (version != 1 && version != 6) return decoded;
-  const std::uint64_t ticks = version == 1 ? part(3) << 48U | part(1) << 32U | part(0)
-                                           : part(0) << 28U | part(1) << 12U | part(3);
-  decoded.time = kGregorianEpoch + static_cast<std::int64_t>(ticks / 10'000);
-  std::string node = fmt::format("{:012x}", part(6));
-  for (std::size_t at = 10; at > 0; at -= 2) node.insert(at, ":");
-  decoded.fields.push_back({"clockSequence", std::to_string(part(5)), true, true});
-  decoded.fields.push_back({"node", node, false, true});
-  return decoded;
-}
-
-DecodedId decode_sharded(const RawId& id) {
-  const Layout& layout = parse_layout("sharded");
-  DecodedId decoded{.id = format_id(id), .layout = &layout, .parts = cut(id, layout.parts)};
-  const auto pair = [&](std::size_t at) {
-    return (decoded.id[at] - '0') * 10 + (decoded.id[at + 1] - '0');
-  };
-  decoded.time =
-      from_civil({2000 + pair(0), pair(2), pair(4), pair(6), pair(8), pair(10)}, Zone::utc);
-  const std::uint64_t address = decoded.parts[1].value;
-  if (!decoded.time || address > UINT32_MAX) {
-    fail(ErrorCode::invalid, "{} is too large for 64 bits, and is no sharded ID: {}", decoded.id,
-         decoded.time ? "digits 13 to 22 are no IPv4 address" : "it does not start with a time");
-  }
-  decoded.fields.push_back(
-      {"ip", IpAddress::from_v4(static_cast<std::uint32_t>(address)).to_string()});
-  for (auto part = decoded.parts.begin() + 2; part != decoded.parts.end(); ++part) {
-    decoded.fields.push_back(number_field(part->name, part->value));
-  }
-  return decoded;
-}
-
-void add_shard(DecodedId& decoded, Uint128 shard) {
+void add_shard(DecodedId& decoded, const WideNumber& shard) {
   const bool is_taken = std::any_of(decoded.fields.begin(), decoded.fields.end(),
                                     [](const IdField& field) { return field.name == "shard"; });
   decoded.fields.push_back(number_field(is_taken ? "computedShard" : "shard", shard));
 }
 
+/// Empty if there is nothing odd about it.
+std::string oddity_of_time(UnixMs time, const Layout& layout, UnixMs now) {
+  if (time > now + kMinuteMs) return format_duration(time - now) + " in the future";
+  if (layout.scale && time < layout.scale->epoch + kHourMs) return "within an hour of the epoch";
+  if (layout.shape == IdShape::number && time < layout.in_use_from)
+    return "before " + format_date(layout.in_use_from) + ", so the epoch may be wrong";
+  return {};
+}
+
+std::optional<std::string> clock_warning(const RawId& id, UnixMs now) {
+  if (id.shape != IdShape::number) return std::nullopt;
+  const auto reading = as_clock_reading(static_cast<std::uint64_t>(id.value.low), now);
+  if (!reading) return std::nullopt;
+  return fmt::format("it looks like {}: {}", reading->kind, format_time(reading->time));
+}
+
 }  // namespace
 
-IdDecoder::IdDecoder(const DecodeOptions& options) : epoch_(options.epoch) {
-  const Layout& default_layout = all_layouts().front();
-  if (options.layout != "all") {
-    layout_ = options.layout ? &parse_layout(*options.layout) : &default_layout;
-    if (epoch_) check_takes_epoch(*layout_);
-  }
-  if (!epoch_ && (tries_all() || layout_ == &default_layout)) epoch_ = options.own_epoch;
+IdDecoder::IdDecoder(const DecodeOptions& options)
+    : tries_all_(options.layout == "all"),
+      is_named_(options.layout && !tries_all_),
+      knows_its_numbers_(is_named_ || options.epoch || options.tick ||
+                         options.own_epoch.value_or(kDefaultEpoch) != kDefaultEpoch),
+      chosen_(choose_layout(without_all(options))),
+      named_layouts_(options.named_layouts) {
   if (options.shard_by) shard_rule_.emplace(*options.shard_by);
-}
-
-std::optional<UnixMs> IdDecoder::epoch_of(const Layout& layout) const {
-  return epoch_ && (!tries_all() || &layout == &all_layouts().front()) ? epoch_ : layout.epoch;
-}
-
-std::vector<DecodedId> IdDecoder::plausible_readings(const RawId& id, UnixMs now) const {
-  std::vector<DecodedId> readings;
+  if (options.layout || (!options.epoch && !options.tick)) return;
   for (const Layout& layout : all_layouts()) {
-    const auto epoch = epoch_of(layout);
-    if (!epoch) continue;
-    DecodedId decoded = decode_number(id, layout, epoch);
-    // Any small number lands just after the epoch, and somebody's clock may be a little ahead.
-    if (decoded.time >= std::max(*epoch + kHourMs, layout.in_use_from) &&
-        decoded.time <= now + kDayMs && !is_negative(decoded)) {
-      readings.push_back(std::move(decoded));
+    if (layout.shape != IdShape::number || !layout.scale) continue;
+    adjusted_.push_back(choose_layout({.layout = layout.name, .epoch = options.epoch, .tick = options.tick}));
+  }
+}
+
+const Layout& IdDecoder::as_adjusted(const Layout& built_in) const {
+  for (const Layout& layout : adjusted_) {
+    if (layout.name == built_in.name) return layout;
+  }
+  return built_in;
+}
+
+const Layout& IdDecoder::layout_for(const RawId& id, UnixMs now) const {
+  switch (id.shape) {
+    case IdShape::uuid: return *find_layout("uuid");
+    case IdShape::sharded: return *find_layout("sharded");
+    case IdShape::spelled: return chosen_.name == id.spelled_as->name ? chosen_ : *id.spelled_as;
+    case IdShape::number: break;
+  }
+  if (is_named_ || id.hint.layout == nullptr || id.hint.layout->shape != IdShape::number) return chosen_;
+  const Layout& hinted = as_adjusted(*id.hint.layout);
+  return !id.hint.is_guess || is_plausible(id, hinted, now) ? hinted : chosen_;
+}
+
+std::vector<const Layout*> IdDecoder::layouts_that_fit(const RawId& id, UnixMs now) const {
+  std::vector<const Layout*> fits;
+  if (id.shape != IdShape::number) return fits;
+  const Layout& first = layout_for(id, now);
+  const auto consider = [&](const Layout& layout) {
+    if (layout.shape == IdShape::number && !layout.fits_any_number && is_plausible(id, layout, now))
+      fits.push_back(&layout);
+  };
+  consider(first);
+  for (const auto* layouts : {&named_layouts_, &all_layouts()}) {
+    for (const Layout& layout : *layouts) {
+      if (layout.name != first.name) consider(layout);
     }
   }
-  if (readings.empty()) {
-    fail(ErrorCode::invalid,
-         "no layout gives {} a plausible time; it may be a counter, a random or tidb ID, or have "
-         "an epoch of its own",
-         format_id(id));
-  }
-  return readings;
+  return fits;
 }
 
-DecodedId IdDecoder::only_reading(const RawId& id) const {
-  if (id.shape == IdShape::uuid) return decode_uuid(id);
-  if (id.shape == IdShape::sharded) return decode_sharded(id);
-  if (layout_->shape != IdShape::number) {
-    fail(ErrorCode::invalid, "{} does not have the shape of the layout {}", format_id(id),
-         layout_->name);
+std::string IdDecoder::describe_other_fits(const RawId& id, const Layout& used, UnixMs now) const {
+  std::vector<std::string> fits;
+  for (const Layout* layout : layouts_that_fit(id, now)) {
+    if (layout == &used) continue;
+    fits.push_back(fmt::format("{} ({})", layout->name, format_date(time_of(id, *layout).value_or(0))));
   }
-  DecodedId decoded = decode_number(id, *layout_, epoch_of(*layout_));
-  if (is_negative(decoded)) {
-    fail(ErrorCode::invalid, "{} is too large for the layout {}, whose 63 bits end at {}",
-         decoded.id, layout_->name, INT64_MAX);
+  return join(fits, ", ");
+}
+
+std::string IdDecoder::doubt_about_time(const RawId& id, const DecodedId& decoded, UnixMs now) const {
+  const std::string oddity = decoded.time ? oddity_of_time(*decoded.time, *decoded.layout, now) : "";
+  if (oddity.empty()) return {};
+  std::string doubt = fmt::format("as {}, its time is {}", decoded.layout->name, oddity);
+  if (id.shape != IdShape::number) return doubt;
+  const std::string fits = describe_other_fits(id, *decoded.layout, now);
+  return fits.empty() ? fmt::format("{}; no other layout fits, so {}", doubt, kWhatElse)
+                      : fmt::format("{}; it fits {}", doubt, fits);
+}
+
+DecodedId IdDecoder::read(const RawId& id, const Layout& layout, UnixMs now) const {
+  DecodedId decoded = take_apart(id, layout);
+  std::string doubt = doubt_about_time(id, decoded, now);
+  // Where the user or a site has named a layout that gives a sound time, it is no clock's.
+  if (!doubt.empty() || (!is_named_ && id.hint.layout == nullptr)) {
+    if (auto warning = clock_warning(id, now)) decoded.warnings.push_back(std::move(*warning));
   }
+  if (!doubt.empty()) decoded.warnings.push_back(std::move(doubt));
+  if (id.shape == IdShape::spelled && &layout != named_layout() && id.hint.layout != id.spelled_as &&
+      layout.spelling.proof == Spelling::Proof::plausible_time_and_site) {
+    decoded.warnings.push_back(fmt::format(
+        "only its length says that it is of the layout {}; other sites' keys look the same", layout.name));
+  }
+  if (shard_rule_) add_shard(decoded, shard_rule_->shard_of(id.value));
   return decoded;
 }
 
 std::vector<DecodedId> IdDecoder::decode(const RawId& id, UnixMs now) const {
   std::vector<DecodedId> readings;
-  if (tries_all() && id.shape == IdShape::number) {
-    readings = plausible_readings(id, now);
-  } else {
-    readings.push_back(only_reading(id));
+  if (tries_all_ && id.shape == IdShape::number) {
+    for (const Layout* layout : layouts_that_fit(id, now)) readings.push_back(read(id, *layout, now));
+    if (!readings.empty()) return readings;
+    fail(ErrorCode::invalid, "no layout gives {} a plausible time; {}", format_id(id),
+         clock_warning(id, now).value_or(std::string(kWhatElse)));
   }
-  for (DecodedId& decoded : readings) {
-    if (decoded.time > kLatestTime) {
-      fail(ErrorCode::invalid, "{} is too large for the layout {}: its time is after the year 9999",
-           decoded.id, decoded.layout->name);
-    }
-    if (shard_rule_) add_shard(decoded, shard_rule_->shard_of(id.value));
+  const Layout& layout = layout_for(id, now);
+  if (id.shape == IdShape::number && layout.shape != IdShape::number) {
+    fail(ErrorCode::invalid, "{} does not have the shape of the layout {}", format_id(id), layout.name);
   }
+  readings.push_back(read(id, layout, now));
   return readings;
 }
 

@@ -1,12 +1,13 @@
 #include "shorty/ids/decoding/id_text.h"
 
+#include <algorithm>
 #include <array>
 #include <optional>
 
 #include "shorty/base/error.h"
 #include "shorty/base/text/escape.h"
 #include "shorty/base/text/text.h"
-#include "shorty/ids/decoding/pasted_text.h"
+#include "shorty/ids/schemes/type_id.h"
 #include "shorty/ids/schemes/uuid.h"
 
 namespace shorty {
@@ -15,29 +16,21 @@ namespace {
 constexpr std::array<std::string_view, 8> kThousandsSeparators{",", ".",      " ",      "'",
                                                                "’", "\u00a0", "\u2009", "\u202f"};
 
-bool is_hex(std::string_view text) {
-  return !text.empty() && text.find_first_not_of("0123456789abcdefABCDEF") == std::string::npos;
-}
-
 std::string without(std::string_view text, char unwanted) {
   std::string rest(text);
   std::erase(rest, unwanted);
   return rest;
 }
 
-/// Of exactly 32 valid digits.
-Uint128 parse_wide(std::string_view digits, int base) {
-  const Uint128 half_range = base == 16 ? Uint128{1} << 64U : Uint128{10'000'000'000'000'000};
-  return parse_unsigned(digits.substr(0, 16), base).value_or(0) * half_range +
-         parse_unsigned(digits.substr(16), base).value_or(0);
-}
+constexpr Alphabet kDecimalDigits{"0123456789", Alphabet::Case::exact};
 
 std::optional<RawId> read_uuid(std::string_view text) {
   const bool has_hyphens =
       text.size() == 36 && text[8] == '-' && text[13] == '-' && text[18] == '-' && text[23] == '-';
   const std::string digits = has_hyphens ? without(text, '-') : std::string(text);
-  if (digits.size() != 32 || !is_hex(digits)) return std::nullopt;
-  return RawId{IdShape::uuid, parse_wide(digits, 16)};
+  const auto value = digits.size() == 32 ? kHexDigits.read(digits) : std::nullopt;
+  if (!value) return std::nullopt;
+  return RawId{IdShape::uuid, *value};
 }
 
 /// Groups must be thousands, or India's pairs, so that two IDs on a line are not read as one.
@@ -80,55 +73,92 @@ bool is_floating_point(std::string_view text) {
   return (fraction.empty() || is_digits(fraction)) && is_digits(exponent);
 }
 
-RawId read_number(std::string_view digits, int base, std::string_view pasted) {
-  if (base == 10 && digits.size() == kShardedDigits) {
-    return {IdShape::sharded, parse_wide(digits, 10)};
-  }
-  if (const auto number = parse_unsigned(digits, base)) return {IdShape::number, *number};
-  fail(ErrorCode::invalid, "{} is too large for an ID: 64 bits end at {}", quote(pasted),
-       UINT64_MAX);
+/// The digits of `0x` hex, or nothing.
+std::string hex_digits(std::string_view text) {
+  if (!text.starts_with("0x") && !text.starts_with("0X")) return {};
+  const std::string digits = without(text.substr(2), '_');
+  return is_hex(digits) ? digits : "";
 }
 
-[[noreturn]] void refuse(std::string_view bare, std::string_view pasted) {
-  if (bare.starts_with('-') && decimal_digits(bare.substr(1))) {
-    fail(ErrorCode::invalid,
-         "{} is negative, which no ID is; if it overflowed a signed column, add 2^64", quote(bare));
+std::optional<RawId> read_number(std::string_view digits, int base) {
+  if (base == 10 && digits.size() == kShardedDigits) {
+    return RawId{IdShape::sharded, kDecimalDigits.read(digits).value_or(WideNumber{})};
   }
-  if (is_floating_point(bare)) {
-    fail(ErrorCode::invalid,
-         "{} has been rounded by a spreadsheet or another program, so its last digits are lost; "
-         "copy the ID from its source again, as text",
-         quote(bare));
+  const auto number = parse_unsigned(digits, base);
+  if (!number) return std::nullopt;
+  return RawId{IdShape::number, {*number}};
+}
+
+bool fits_in(WideNumber value, const Layout& layout) {
+  if (layout.parts.empty()) return value.high == 0;
+  for (auto part = layout.parts.rbegin(); part != layout.parts.rend(); ++part) {
+    if (value.take_low_bits(part->width) != 0 && part->name == kSignPart) return false;
   }
-  fail(ErrorCode::invalid,
-       "{} is not an ID: it is not a whole number, a UUID, or a URL that ends in one",
-       quote(pasted));
+  return value == WideNumber{};
 }
 
 }  // namespace
 
-RawId parse_id(std::string_view text, std::string_view field) {
-  if (is_digits(text)) return read_number(text, 10, text);
-  const std::string unwrapped = unwrap_id(text, field);
-  const std::string_view bare = unwrapped;
-  if (const auto digits = decimal_digits(bare)) return read_number(*digits, 10, bare);
-  if (const auto uuid = read_uuid(bare)) return *uuid;
-  if (bare.starts_with("0x") || bare.starts_with("0X")) {
-    // A BINARY(16) column is shown this way.
-    const std::string digits = without(bare.substr(2), '_');
-    if (const auto uuid = read_uuid(digits)) return *uuid;
-    if (is_hex(digits)) return read_number(digits, 16, bare);
+bool is_hex(std::string_view text) {
+  return !text.empty() && std::all_of(text.begin(), text.end(), [](char c) {
+    return is_digit(c) || (to_lower(c) >= 'a' && to_lower(c) <= 'f');
+  });
+}
+
+std::optional<RawId> read_numeric_id(std::string_view text) {
+  if (is_digits(text)) return read_number(text, 10);
+  if (auto uuid = read_uuid(text)) return uuid;
+  if (const auto digits = decimal_digits(text)) return read_number(*digits, 10);
+  // A BINARY(16) column is shown in hex.
+  const std::string digits = hex_digits(text);
+  return digits.size() == 32 ? read_uuid(digits) : read_number(digits, 16);
+}
+
+std::optional<RawId> read_spelled_id(std::string_view text, const Layout& layout, bool any_length) {
+  const Spelling& spelling = layout.spelling;
+  std::string_view prefix;
+  if (const std::size_t joint = spelling.takes_prefix ? text.rfind('_') : 0; joint != 0 && joint != std::string_view::npos) {
+    prefix = text.substr(0, joint);
+    text.remove_prefix(joint + 1);
+    if (!is_type_prefix(prefix)) return std::nullopt;
   }
-  refuse(bare, contains(text, '"') ? bare : text);
+  if (text.empty() || text.size() > spelling.length || (text.size() < spelling.length && !any_length)) return std::nullopt;
+  std::optional<WideNumber> value = spelling.alphabet->read(text);
+  if (!value || (spelling.padding_bits > 0 && value->take_low_bits(spelling.padding_bits) != 0) || !fits_in(*value, layout)) {
+    return std::nullopt;
+  }
+  return RawId{IdShape::spelled, *value, &layout, std::string(prefix)};
+}
+
+void refuse_bad_number(std::string_view text) {
+  if (decimal_digits(text) || !hex_digits(text).empty()) {
+    fail(ErrorCode::invalid, "{} is too large for an ID: 64 bits end at {}", quote(text), UINT64_MAX);
+  }
+  if (text.starts_with('-') && decimal_digits(text.substr(1))) {
+    fail(ErrorCode::invalid,
+         "{} is negative, which no ID is; if it overflowed a signed column, add 2^64", quote(text));
+  }
+  if (is_floating_point(text)) {
+    fail(ErrorCode::invalid,
+         "{} has been rounded by a spreadsheet or another program, so its last digits are lost; "
+         "copy the ID from its source again, as text",
+         quote(text));
+  }
 }
 
 std::string format_id(const RawId& id) {
   switch (id.shape) {
-    case IdShape::uuid: return format_uuid(id.value);
-    case IdShape::sharded: return fmt::format("{:032}", id.value);
-    case IdShape::number: break;
+    case IdShape::number: return std::to_string(static_cast<std::uint64_t>(id.value.low));
+    case IdShape::uuid: return format_uuid(id.value.low);
+    case IdShape::sharded: return fmt::format("{:032}", id.value.low);
+    case IdShape::spelled: break;
   }
-  return std::to_string(static_cast<std::uint64_t>(id.value));
+  const Spelling& spelling = id.spelled_as->spelling;
+  if (spelling.takes_prefix) return format_type_id(id.prefix, id.value.low);
+  WideNumber padded = id.value;
+  padded.multiply_add(1U << spelling.padding_bits, 0);
+  // A shortcode has no leading zeros.
+  return spelling.alphabet->write(padded, spelling.proof == Spelling::Proof::plausible_time_and_site ? 1 : spelling.length);
 }
 
 }  // namespace shorty

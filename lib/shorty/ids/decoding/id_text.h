@@ -1,30 +1,52 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 
-#include "shorty/ids/uint128.h"
+#include "shorty/ids/decoding/layout.h"
 
 namespace shorty {
 
-inline constexpr int kShardedDigits = 32;
+/// The layout that the text around an ID points to.
+struct LayoutHint {
+  /// A built-in one, or null.
+  const Layout* layout = nullptr;
+  /// It comes from the form of a path and not from a host, so it holds only if its time does.
+  bool is_guess = false;
 
-enum class IdShape { number, uuid, sharded };
+  bool operator==(const LayoutHint&) const = default;
+};
 
 /// An ID without its wrapping. One of the shape `number` fits in 64 bits.
 struct RawId {
   IdShape shape = IdShape::number;
-  Uint128 value = 0;
+  WideNumber value;
+  /// For the shape `spelled`: the built-in layout whose spelling it has.
+  const Layout* spelled_as = nullptr;
+  /// A TypeID's prefix.
+  std::string prefix;
+  /// What follows the underscore in Instagram's `MEDIA_USER`.
+  std::string user;
+  LayoutHint hint;
 
   bool operator==(const RawId&) const = default;
 };
 
-/// Reads an ID as people paste it: in quotes or brackets, with a trailing comma, in `0x` hex, with
-/// digit separators, at the end of a URL, or as the `field` (such as `a.b`) of a JSON object.
-/// Throws Error(invalid), naming the cause.
-RawId parse_id(std::string_view text, std::string_view field = "id");
+bool is_hex(std::string_view text);
 
-/// The usual form, which parse_id reads back.
+/// A number, a UUID or a sharded ID, which may be in `0x` hex or have digit separators. Empty for
+/// anything else, and for a number that is too large.
+std::optional<RawId> read_numeric_id(std::string_view text);
+
+/// Empty unless `text` has the characters, the length and the range of `layout`'s spelling.
+/// With `any_length`, leading zeros may be missing.
+std::optional<RawId> read_spelled_id(std::string_view text, const Layout& layout, bool any_length = false);
+
+/// Throws Error(invalid) if `text` is a number that is no ID: too large, negative or rounded.
+void refuse_bad_number(std::string_view text);
+
+/// The usual form.
 std::string format_id(const RawId& id);
 
 }  // namespace shorty

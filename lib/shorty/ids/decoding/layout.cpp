@@ -1,102 +1,137 @@
 #include "shorty/ids/decoding/layout.h"
 
-#include "shorty/base/error.h"
-#include "shorty/base/text/escape.h"
-#include "shorty/base/text/text.h"
-#include "shorty/base/time/times.h"
 #include "shorty/ids/schemes/snowflake.h"
+#include "shorty/ids/schemes/type_id.h"
 
 namespace shorty {
 namespace {
 
-constexpr UnixMs kYear2000 = 946'684'800'000;
+using Case = Alphabet::Case;
+using Proof = Spelling::Proof;
+using enum LayoutPart::Style;
+
+constexpr UnixMs kYear2010 = 1'262'304'000'000;
 constexpr UnixMs kYear2016 = 1'451'606'400'000;
-constexpr UnixMs kYear2100 = 4'102'444'800'000;
+constexpr UnixMs kYear2020 = 1'577'836'800'000;
+constexpr std::int64_t kSecondNs = kSecondMs * kNsPerMs;
 
-void check_holds(const Layout& layout, UnixMs time, UnixMs first, UnixMs end) {
-  if (time < first) {
-    fail(ErrorCode::invalid, "{} is before the epoch: {} IDs start at {}", format_time(time),
-         layout.name, format_time(first));
-  }
-  if (time >= end) {
-    fail(ErrorCode::invalid, "{} is too late: {} IDs end at {}", format_time(time), layout.name,
-         format_time(end - 1));
-  }
-}
+constexpr Alphabet kBase62{"0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz", Case::exact};
+constexpr Alphabet kBase32Hex{"0123456789abcdefghijklmnopqrstuv", Case::exact};
+constexpr Alphabet kSortableBase32{"234567abcdefghijklmnopqrstuvwxyz", Case::exact};
+constexpr Alphabet kUrlBase64{"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_", Case::exact};
+constexpr Alphabet kSortableBase64{"-0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ_abcdefghijklmnopqrstuvwxyz", Case::exact};
 
-RawId sharded_floor(const Layout& layout, UnixMs time) {
-  check_holds(layout, time, kYear2000, kYear2100);
-  // The address stands before the millisecond, so these IDs sort by the second only.
-  const CivilTime t = to_civil_utc(time);
-  return parse_id(fmt::format("{:02}{:02}{:02}{:02}{:02}{:02}{:020}", t.year % 100, t.month, t.day,
-                              t.hour, t.minute, t.second, 0));
+std::vector<Layout> make_layouts() {
+  const LayoutPart sign{std::string(kSignPart), 1};
+  const auto time = [](int width) { return LayoutPart{std::string(kTimePart), width}; };
+  const auto sonyflake = [&](const char* name, UnixMs epoch) {
+    return Layout{.name = name,
+                  .parts = {sign, time(39), {"sequence", 8}, {"machine", 16}},
+                  .scale = TimeScale{epoch, 10 * kNsPerMs}};
+  };
+  return {
+      {.name = "twitter",
+       .parts = {sign, time(41), {"datacenter", 5}, {"machine", 5}, {"sequence", 12}},
+       .scale = TimeScale{kDefaultEpoch},
+       .hosts = {"twitter.com", "x.com"}},
+      {.name = "discord",
+       .parts = {time(42), {"worker", 5}, {"process", 5}, {"sequence", 12}},
+       .scale = TimeScale{1'420'070'400'000},
+       .hosts = {"discord.com", "discordapp.com", "discordapp.net"}},
+      {.name = "instagram",
+       .parts = {time(41), {"shard", 13}, {"sequence", 10}},
+       .scale = TimeScale{1'314'220'021'721},
+       .spelling = {&kUrlBase64, 11, Proof::plausible_time_and_site},
+       .hosts = {"instagram.com", "instagr.am"}},
+      {.name = "mastodon",
+       .parts = {time(48), {"sequence", 16}},
+       .scale = TimeScale{0},
+       .in_use_from = kYear2016,
+       .hosts = {"mastodon.social", "mastodon.online"}},
+      sonyflake("sonyflake", 1'409'529'600'000),
+      sonyflake("sonyflake2", 1'735'689'600'000),
+      {.name = "tidb", .parts = {sign, {"shard", 5}, {"sequence", 58}}},
+      {.name = "tsid",
+       .parts = {time(42), {"random", 22}},
+       .scale = TimeScale{kYear2020},
+       .spelling = {&kCrockford, 13, Proof::plausible_time},
+       .whole = Layout::Whole::number},
+      {.name = "linkedin",
+       .parts = {sign, time(41), {"low22", 22}},
+       .scale = TimeScale{0},
+       .in_use_from = kYear2010,
+       .hosts = {"linkedin.com"}},
+      {.name = "tiktok",
+       .parts = {time(32), {"low32", 32}},
+       .scale = TimeScale{0, kSecondNs},
+       .in_use_from = kYear2016,
+       .hosts = {"tiktok.com", "douyin.com"}},
+      // The defaults of UidGenerator, whose epoch is midnight of 2016-05-20 in China.
+      {.name = "baidu",
+       .parts = {sign, time(28), {"worker", 22}, {"sequence", 13}},
+       .scale = TimeScale{1'463'673'600'000, kSecondNs},
+       .fits_any_number = true},
+      {.name = "uuid", .shape = IdShape::uuid},
+      {.name = "sharded",
+       .shape = IdShape::sharded,
+       .parts = {time(12), {"ip", 10}, {"sequence", 6}, {"database", 2}, {"table", 2}}},
+      {.name = "ulid",
+       .shape = IdShape::spelled,
+       .parts = {time(48), {"random", 80, hex}},
+       .scale = TimeScale{0},
+       .in_use_from = kYear2000,
+       .spelling = {&kCrockford, kUlidLength},
+       .whole = Layout::Whole::uuid},
+      {.name = "typeid",
+       .shape = IdShape::spelled,
+       .spelling = {.alphabet = &kLowerCrockford, .length = kUlidLength, .takes_prefix = true},
+       .whole = Layout::Whole::uuid},
+      {.name = "objectid",
+       .shape = IdShape::spelled,
+       .parts = {time(32), {"random", 40, hex}, {"counter", 24}},
+       .scale = TimeScale{0, kSecondNs},
+       .in_use_from = kYear2010,
+       .spelling = {&kHexDigits, 24}},
+      {.name = "ksuid",
+       .shape = IdShape::spelled,
+       .parts = {time(32), {"payload", 128, upper_hex}},
+       .scale = TimeScale{1'400'000'000'000, kSecondNs},
+       .spelling = {&kBase62, 27}},
+      {.name = "xid",
+       .shape = IdShape::spelled,
+       .parts = {time(32), {"machine", 24, hex}, {"pid", 16}, {"counter", 24}},
+       .scale = TimeScale{0, kSecondNs},
+       .in_use_from = kYear2010,
+       .spelling = {&kBase32Hex, 20, Proof::plausible_time, 4}},
+      {.name = "pushid",
+       .shape = IdShape::spelled,
+       .parts = {time(48), {"random", 72, hex}},
+       .scale = TimeScale{0},
+       .in_use_from = kYear2010,
+       .spelling = {&kSortableBase64, 20, Proof::plausible_time}},
+      {.name = "tid",
+       .shape = IdShape::spelled,
+       .parts = {sign, time(53), {"clockId", 10}},
+       .scale = TimeScale{0, 1000},
+       .in_use_from = kYear2020,
+       .spelling = {&kSortableBase32, 13, Proof::plausible_time},
+       .hosts = {"bsky.app"}},
+  };
 }
 
 }  // namespace
 
 const std::vector<Layout>& all_layouts() {
-  const auto sonyflake = [](std::string_view name, UnixMs epoch) {
-    return Layout{.name = name,
-                  .parts = {{kSignPart, 1}, {kTimePart, 39}, {"sequence", 8}, {"machine", 16}},
-                  .epoch = epoch,
-                  .tick_ms = 10};
-  };
-  static const std::vector<Layout> layouts{
-      {.name = "twitter",
-       .parts =
-           {{kSignPart, 1}, {kTimePart, 41}, {"datacenter", 5}, {"machine", 5}, {"sequence", 12}},
-       .epoch = kDefaultEpoch},
-      {.name = "discord",
-       .parts = {{kTimePart, 42}, {"worker", 5}, {"process", 5}, {"sequence", 12}},
-       .epoch = 1'420'070'400'000},
-      {.name = "instagram",
-       .parts = {{kTimePart, 41}, {"shard", 13}, {"sequence", 10}},
-       .epoch = 1'314'220'021'721},
-      {.name = "mastodon",
-       .parts = {{kTimePart, 48}, {"sequence", 16}},
-       .epoch = 0,
-       .in_use_from = kYear2016},
-      sonyflake("sonyflake", 1'409'529'600'000),
-      sonyflake("sonyflake2", 1'735'689'600'000),
-      {.name = "tidb", .parts = {{kSignPart, 1}, {"shard", 5}, {"sequence", 58}}},
-      {.name = "uuid", .shape = IdShape::uuid},
-      {.name = "sharded",
-       .shape = IdShape::sharded,
-       .parts = {{kTimePart, 12}, {"ip", 10}, {"sequence", 6}, {"database", 2}, {"table", 2}}},
-  };
+  static const std::vector<Layout> layouts = make_layouts();
   return layouts;
 }
 
-const Layout& parse_layout(std::string_view name) {
+const Layout* find_layout(std::string_view name) {
+  if (name == "instagram-shortcode") name = "instagram";
   for (const Layout& layout : all_layouts()) {
-    if (layout.name == name) return layout;
+    if (layout.name == name) return &layout;
   }
-  std::vector<std::string> names;
-  for (const Layout& layout : all_layouts()) names.emplace_back(layout.name);
-  fail(ErrorCode::invalid, "unknown layout {}; the layouts are {}", quote(name), join(names, ", "));
-}
-
-void check_takes_epoch(const Layout& layout) {
-  if (layout.epoch) return;
-  fail(ErrorCode::invalid, "the option 'epoch' does not apply to the layout {}", layout.name);
-}
-
-RawId floor_id(const Layout& layout, UnixMs time, std::optional<UnixMs> epoch) {
-  if (epoch) check_takes_epoch(layout);
-  if (layout.shape == IdShape::sharded) return sharded_floor(layout, time);
-  if (layout.shape == IdShape::uuid) {
-    check_holds(layout, time, 0, kLatestTime + 1);
-    return {IdShape::uuid, static_cast<Uint128>(time) << 80U | Uint128{0x7000'8000} << 48U};
-  }
-  int shift = 64;
-  for (const IdPart& part : layout.parts) {
-    shift -= part.width;
-    if (part.name != kTimePart) continue;
-    const UnixMs first = epoch.value_or(layout.epoch.value_or(0));
-    check_holds(layout, time, first, first + (layout.tick_ms << part.width));
-    return {IdShape::number, static_cast<Uint128>((time - first) / layout.tick_ms) << shift};
-  }
-  fail(ErrorCode::invalid, "{} IDs hold no time, so an instant has no lowest one", layout.name);
+  return nullptr;
 }
 
 }  // namespace shorty

@@ -7,6 +7,7 @@
 #include "shorty/base/text/escape.h"
 #include "shorty/base/text/text.h"
 #include "shorty/base/text/unicode.h"
+#include "shorty/ids/decoding/site_urls.h"
 
 namespace shorty {
 namespace {
@@ -59,7 +60,7 @@ std::string json_field(std::string_view text, std::string_view field) {
   const Json object = parse_json(text);
   const Json* value = find_path(object, field);
   if (value == nullptr) {
-    fail(ErrorCode::invalid, "the JSON object has no field {}; name the ID's with --field",
+    fail(ErrorCode::invalid, "the JSON object has no field {}; name the ID's with --field, or use --scan",
          quote(field));
   }
   if (value->kind != Json::Kind::string && value->kind != Json::Kind::number) {
@@ -74,27 +75,34 @@ bool is_url(std::string_view text) {
   return contains(text, "://") || contains(text.substr(0, slash), '.');
 }
 
-std::string_view id_in_url(std::string_view url) {
-  url = url.substr(0, url.find_first_of("?#"));
-  // A post's picture is at .../status/ID/photo/1, which ends in a number that is no ID.
-  for (const std::string_view marker : {"/status/", "/statuses/"}) {
-    const std::size_t at = url.find(marker);
-    if (at == std::string_view::npos) continue;
-    std::string_view rest = url.substr(at + marker.size());
-    if (const std::string_view id = take_until(rest, '/'); is_digits(id)) return id;
-  }
-  while (url.ends_with('/')) url.remove_suffix(1);
-  return url.substr(url.rfind('/') + 1);
+/// Whether it is one URL and nothing else.
+bool is_only_url(std::string_view text) {
+  const std::string_view start = text.substr(0, text.find('/'));
+  return text.find_first_of(" \t\"|") == std::string_view::npos && start.find_first_of("=,;") == std::string_view::npos;
 }
 
 }  // namespace
 
-std::string unwrap_id(std::string_view text, std::string_view field) {
+UnwrappedId unwrap_id(std::string_view text, std::string_view field) {
   text = trim_unicode(text);
   const bool is_object = text.starts_with('{') && trim(text.substr(1)).starts_with('"');
-  const std::string member = is_object ? json_field(text, field) : std::string();
-  text = without_wrappers(is_object ? member : text);
-  return std::string(is_url(text) ? id_in_url(text) : text);
+  UnwrappedId pasted{.source = is_object ? json_field(text, field) : std::string(text)};
+  const std::string_view source = pasted.source;
+  std::string_view bare = without_wrappers(source);
+  const auto before = [&](std::string_view part) {
+    return source.substr(0, part.empty() ? 0 : static_cast<std::size_t>(part.data() - source.data()));
+  };
+  if (is_url(bare)) {
+    pasted.is_from_url = true;
+    pasted.is_from_prose = !is_only_url(bare);
+    pasted.hint = hint_of_url(bare);
+    bare = id_in_url(bare, pasted.hint);
+    pasted.is_shortcode = pasted.hint.layout == find_layout("instagram") && leads_to_shortcode(before(bare));
+  } else {
+    pasted.hint = hint_of_markup(before(bare));
+  }
+  pasted.text = bare;
+  return pasted;
 }
 
 }  // namespace shorty

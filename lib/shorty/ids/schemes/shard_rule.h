@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <string_view>
 
-#include "shorty/ids/uint128.h"
+#include "shorty/ids/wide_number.h"
 
 namespace shorty {
 
@@ -14,7 +14,10 @@ class ShardRule {
   explicit ShardRule(std::string_view text);
 
   /// Counted from 0.
-  [[nodiscard]] Uint128 shard_of(Uint128 id) const { return by_range_ ? id / size_ : id % size_; }
+  [[nodiscard]] WideNumber shard_of(WideNumber id) const {
+    const std::uint64_t remainder = id.divide(size_);
+    return by_range_ ? id : WideNumber{remainder};
+  }
 
  private:
   bool by_range_ = false;

@@ -63,7 +63,7 @@ void SnowflakeGenerator::find_link_ids(IdTable& table, const Grant& grant) {
 }
 
 void SnowflakeGenerator::take(std::int64_t count, UnixMs epoch,
-                              const std::function<void(std::int64_t)>& sink) {
+                              const std::function<void(std::int64_t)>& sink, bool spread) {
   elapsed_ms(clock_.now(), epoch);  // An impossible time must not get on record.
   while (count > 0) {
     ticks_.take(count, [&](const Ticks& ticks) {
@@ -75,7 +75,7 @@ void SnowflakeGenerator::take(std::int64_t count, UnixMs epoch,
         --count;
         sink(first + i);
       }
-    });
+    }, spread);
   }
 }
 

@@ -8,9 +8,9 @@ namespace shorty {
 namespace {
 
 /// The three parts have 48, 12 and 62 bits; the version and the variant go between them.
-std::string make_uuid(unsigned version, Uint128 high, Uint128 middle, Uint128 low) {
-  return format_uuid(low_bits(high, 48) << 80U | Uint128{version} << 76U |
-                     low_bits(middle, 12) << 64U | Uint128{2} << 62U | low_bits(low, 62));
+Uint128 make_uuid(unsigned version, Uint128 high, Uint128 middle, Uint128 low) {
+  return low_bits(high, 48) << 80U | Uint128{version} << 76U |
+                     low_bits(middle, 12) << 64U | Uint128{2} << 62U | low_bits(low, 62);
 }
 
 }  // namespace
@@ -35,13 +35,13 @@ std::uint64_t UuidGenerator::random_bits() {
   return bits;
 }
 
-std::string UuidGenerator::version4() {
+Uint128 UuidGenerator::version4() {
   const std::scoped_lock lock(mutex_);
   const std::uint64_t high = random_bits();
   return make_uuid(4, high, high >> 48U, random_bits());
 }
 
-std::string UuidGenerator::version7() {
+Uint128 UuidGenerator::version7() {
   // The RFC's method 1: a 42-bit counter, seeded at random in its lower half, then 32 random bits.
   const std::scoped_lock lock(mutex_);
   if (const UnixMs now = clock_.now(); now > time_) {
@@ -52,6 +52,15 @@ std::string UuidGenerator::version7() {
   }
   return make_uuid(7, static_cast<std::uint64_t>(time_), counter_ >> 30U,
                    low_bits(counter_, 30) << 32U | low_bits(random_bits(), 32));
+}
+
+Uint128 UuidGenerator::ulid() {
+  const std::scoped_lock lock(mutex_);
+  const auto now = static_cast<Uint128>(clock_.now());
+  if (now <= last_ulid_ >> 80U) return ++last_ulid_;
+  const Uint128 high = low_bits(random_bits(), 16);
+  last_ulid_ = now << 80U | high << 64U | random_bits();
+  return last_ulid_;
 }
 
 }  // namespace shorty

@@ -26,6 +26,8 @@ std::string to_json(const IdRequest& request) {
   text("ip", request.ip);
   text("databases", request.databases);
   text("tables", request.tables);
+  text("prefix", request.prefix);
+  if (request.spread) json.boolean("spread", true);
   return json.finish();
 }
 
@@ -44,6 +46,8 @@ IdRequest read_id_request(const Json& json) {
   request.ip = fields.string("ip");
   request.databases = fields.string_or_number("databases");
   request.tables = fields.string_or_number("tables");
+  request.prefix = fields.string("prefix");
+  request.spread = fields.boolean("spread").value_or(false);
   fields.refuse_others();
   if (request.count > kMaxIdsPerRequest) {
     fail(ErrorCode::invalid, "a count of {} is over the limit of {} IDs in one request",
@@ -54,8 +58,13 @@ IdRequest read_id_request(const Json& json) {
 
 std::string to_json(const DecodedId& decoded, IdParts parts) {
   JsonWriter json;
+  write_members(json, decoded, parts);
+  return json.finish();
+}
+
+void write_members(JsonWriter& json, const DecodedId& decoded, IdParts parts) {
   json.string("id", decoded.id).string("layout", decoded.layout->name);
-  json.time("time", decoded.time).integer("timestamp", decoded.time);
+  json.string_or_null("time", decoded.time_text()).integer("timestamp", decoded.time);
   for (const IdField& field : decoded.fields) {
     if (field.is_number) {
       json.raw(field.name, field.value);
@@ -63,17 +72,17 @@ std::string to_json(const DecodedId& decoded, IdParts parts) {
       json.string(field.name, field.value);
     }
   }
+  if (!decoded.warnings.empty()) json.strings("warnings", decoded.warnings);
   if (parts == IdParts::listed) {
     const bool in_digits = decoded.layout->shape == IdShape::sharded;
     json.array(in_digits ? "digits" : "bits", decoded.parts, [](const IdPart& part) {
       return JsonWriter()
           .string("name", part.name)
           .integer("width", part.width)
-          .string("value", std::to_string(part.value))
+          .string("value", fmt::format("{}", part.value))
           .finish();
     });
   }
-  return json.finish();
 }
 
 }  // namespace shorty

@@ -3,6 +3,7 @@
 #include <string>
 
 #include "shorty/base/json/json.h"
+#include "shorty/base/json/json_writer.h"
 #include "shorty/ids/decoding/decoder.h"
 #include "shorty/ids/id_request.h"
 
@@ -21,5 +22,8 @@ IdRequest read_id_request(const Json& json);
 enum class IdParts { omitted, listed };
 
 std::string to_json(const DecodedId& decoded, IdParts parts);
+
+/// The same, for an object that gets more members.
+void write_members(JsonWriter& json, const DecodedId& decoded, IdParts parts);
 
 }  // namespace shorty
