@@ -2,7 +2,6 @@
 
 #include "cli/settings/server_settings.h"
 #include "shorty/base/error.h"
-#include "shorty/store/sql/sql_store.h"
 
 namespace shorty::cli {
 
@@ -25,7 +24,6 @@ ClusterParts::ClusterParts(const Settings& settings, Storage& storage)
     require_postgres_url(url, origin);
     replicas_.push_back(
         open_postgres({url, origin, PostgresSettings::Use::replica, identity}, system_clock()));
-    replica_stores_.push_back(std::make_unique<SqlStore>(*replicas_.back()));
   }
   if (redis_url)
     redis_ = open_redis({*redis_url, settings.origin(setting::kRedis), identity}, system_clock());
@@ -33,7 +31,7 @@ ClusterParts::ClusterParts(const Settings& settings, Storage& storage)
 
 LinkCopies ClusterParts::copies() const {
   LinkCopies copies{.shared_cache = redis_.get(), .replicas = {}};
-  for (const auto& store : replica_stores_) copies.replicas.push_back(store.get());
+  for (const auto& replica : replicas_) copies.replicas.push_back(replica.get());
   return copies;
 }
 

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "cli/storage.h"
-#include "shorty/service/redirect/link_finder.h"
+#include "shorty/service/redirect/link_copies.h"
 #include "shorty/store/postgres/postgres.h"
 #include "shorty/store/redis/redis.h"
 
@@ -27,7 +27,6 @@ class ClusterParts {
  private:
   const bool counts_in_redis_;
   std::vector<std::unique_ptr<PostgresDatabase>> replicas_;
-  std::vector<std::unique_ptr<Store>> replica_stores_;
   std::unique_ptr<Redis> redis_;
 };
 

@@ -1,55 +1,90 @@
 #include "cli/link_options.h"
 
+#include "cli/context.h"
 #include "cli/io/line_reader.h"
+#include "shorty/base/text/escape.h"
+#include "shorty/base/text/text.h"
 
 namespace shorty::cli {
 namespace {
 
-Change<TimeInput> time_option(const Arguments& arguments, std::string_view name) {
-  const auto text = arguments.text(name);
-  if (!text) return std::nullopt;
-  return *text == "never" ? std::optional<TimeInput>() : parse_time(*text, Zone::local);
+FieldValue typed_value(const Arguments& arguments, const LinkField& field) {
+  const std::string_view name = field.option.name;
+  const std::string text = arguments.text(name).value_or("");
+  const FieldType type = field.access.type;
+  if (field.name == "password") return read_secret("password");
+  if (type == FieldType::flag) return true;
+  if (type == FieldType::text) return text;
+  if (type == FieldType::list) return arguments.list(name);
+  if (text == "never" && field.is(LinkField::optional)) return {};
+  if (type == FieldType::time) return parse_time(text, Zone::local);
+  // A bad number is refused here, and not once for each line of standard input.
+  FieldValue number = arguments.integer(name, field.is(LinkField::optional) ? 1 : 0).value_or(0);
+  if (field.accept != nullptr) field.accept(number);
+  return number;
+}
+
+FieldValue cleared_value(FieldType type) {
+  if (type == FieldType::flag) return false;
+  return type == FieldType::list ? FieldValue(std::vector<std::string>()) : std::string();
 }
 
 }  // namespace
 
-std::vector<Option> link_options(const std::vector<Option>& more) {
-  std::vector<Option> options{
-      {"alias", "KEY", "Use this key instead of a generated one"},
-      {"expires", "TIME", "Stop working then: a date, a duration such as 7d, or never"},
-      {"user", "NAME", "The owner (the token's owner, or your login name)"},
-      {"title", "TEXT", "A title to search for and list"},
-      {"tag", "TAG", "A tag to list by", true},
-      {"starts", "TIME", "Answer 404 until then; never is no start time"},
-      {"max-visits", "N", "Stop working after this many visits; never is no limit"},
-      {"status", "301|302|307|308", "The status of the redirect (302)"},
-      {"forward-query", "", "Add a visit's query to the target's"},
-      {"forward-path", "", "Add a visit's path after the key to the target's"},
-      {"password-stdin", "", "Ask visitors for the password on standard input's first line"},
-  };
+std::vector<Option> link_options(LinkCommand command, const std::vector<Option>& more) {
+  std::vector<Option> options;
+  for (const LinkField& field : link_fields()) {
+    const LinkField::Option& option = field.option;
+    if (option.name.empty() || (field.is(LinkField::edit_only) && command != LinkCommand::edit))
+      continue;
+    options.push_back({std::string(option.name), std::string(option.value),
+                       std::string(option.help), field.access.type == FieldType::list});
+    if (command == LinkCommand::edit && !option.off.empty()) {
+      options.push_back({std::string(option.off), "", std::string(option.off_help)});
+    }
+  }
   options.insert(options.end(), more.begin(), more.end());
   return options;
 }
 
 LinkInput read_link_options(const Arguments& arguments) {
   LinkInput input;
-  input.alias = arguments.text("alias");
-  input.user = arguments.text("user");
-  input.title = arguments.text("title");
-  if (arguments.has("tag")) input.tags = arguments.list("tag");
-  input.expires = time_option(arguments, "expires");
-  input.starts = time_option(arguments, "starts");
-  if (const auto limit = arguments.text("max-visits")) {
-    input.max_visits = *limit == "never" ? std::nullopt : arguments.integer("max-visits", 1);
-  }
-  if (const auto status = arguments.integer("status"))
-    input.redirect_status = accept_redirect_status(*status);
-  input.forward_query = arguments.either("forward-query", "no-forward-query");
-  input.forward_path = arguments.either("forward-path", "no-forward-path");
-  if (const auto has_password = arguments.either("password-stdin", "no-password")) {
-    input.password = *has_password ? read_secret("password") : "";
+  for (const LinkField& field : link_fields()) {
+    if (field.option.name.empty()) continue;
+    if (const auto is_set = arguments.either(field.option.name, field.option.off)) {
+      input.set(field.name,
+                *is_set ? typed_value(arguments, field) : cleared_value(field.access.type));
+    }
   }
   return input;
+}
+
+Option domain_option() {
+  return {"domain", "HOST",
+          "The link's domain, unless that is the default or a short URL shows it"};
+}
+
+std::string chosen_domain(const Arguments& arguments) {
+  // With an unset shell variable, a command would turn to the default domain's link.
+  if (arguments.text("domain") == "") fail(ErrorCode::invalid, "--domain is empty");
+  return arguments.text("domain").value_or("");
+}
+
+LinkRef link_named(const Context& context, std::string_view key) {
+  return {std::string(key), chosen_domain(context.arguments())};
+}
+
+void print_saved(Context& context, SavedLink link) {
+  const bool has_new_owner = std::exchange(link.has_new_owner, false);
+  context.output().line(context.json() ? to_json(link) : escape_controls(link.short_url));
+  if (has_new_owner) link.warnings.push_back(new_user_warning(link.user));
+  if (link.warnings.empty()) return;
+  context.output().flush();  // Keeps the two streams in order on a terminal.
+  for (const std::string& warning : link.warnings) print_message("warning: " + warning);
+}
+
+std::string new_user_warning(std::string_view name) {
+  return fmt::format("there was no user {}, so that user has been added", quote(name));
 }
 
 }  // namespace shorty::cli

@@ -6,25 +6,22 @@
 #include "cli/link_options.h"
 #include "shorty/base/text/escape.h"
 #include "shorty/base/text/unicode.h"
-#include "shorty/service/links/link_json.h"
+#include "shorty/links/fields/link_json.h"
+#include "shorty/service/operations.h"
 
 namespace shorty::cli {
 namespace {
-
-void print(Context& context, const LinkView& link) {
-  context.output().line(context.json() ? to_json(link) : escape_controls(link.short_url));
-}
 
 /// The lines that are stored in one transaction.
 struct Batch {
   enum class Kind { url, blank, too_long };
 
   std::vector<Kind> lines;
-  std::vector<LinkInput> inputs;
+  std::vector<CreateLink> inputs;
 };
 
 /// Takes what has arrived, so that a fast stream shares its commits and a slow one never waits.
-Batch read_batch(LineReader& reader, const LinkInput& options, std::size_t max_lines) {
+Batch read_batch(LineReader& reader, const CreateLink& options, std::size_t max_lines) {
   constexpr std::size_t kMaxBytes = std::size_t{8} * 1024 * 1024;
   constexpr int kPipeRefillMs = 2;
   Batch batch;
@@ -34,7 +31,7 @@ Batch read_batch(LineReader& reader, const LinkInput& options, std::size_t max_l
       batch.lines.push_back(line->too_long ? Batch::Kind::too_long : Batch::Kind::blank);
     } else {
       batch.lines.push_back(Batch::Kind::url);
-      batch.inputs.emplace_back(options).url = line->text;
+      batch.inputs.emplace_back(options).input.set("longURL", std::string(line->text));
       bytes += line->text.size();
     }
     if (batch.lines.size() >= max_lines || bytes >= kMaxBytes ||
@@ -45,7 +42,7 @@ Batch read_batch(LineReader& reader, const LinkInput& options, std::size_t max_l
   return batch;
 }
 
-int create_from_lines(Context& context, const LinkInput& options) {
+int create_from_lines(Context& context, const CreateLink& options) {
   // Large batches are faster, but other writers wait for each.
   constexpr std::int64_t kBatchMs = 500;
   constexpr std::size_t kLargestBatch = 32'768;
@@ -58,7 +55,7 @@ int create_from_lines(Context& context, const LinkInput& options) {
     const Batch batch = read_batch(reader, options, max_lines);
     if (batch.lines.empty()) return errors.exit_code();
     const std::int64_t started_ms = system_clock().steady_ms();
-    const auto results = operations.create_links(batch.inputs);
+    auto results = operations.create_links(batch.inputs);
     // The quicker of two, since a slow one may have been a checkpoint, which holds nobody up.
     const std::int64_t this_ms = system_clock().steady_ms() - started_ms;
     const std::int64_t took_ms = std::min(this_ms, last_ms);
@@ -75,11 +72,10 @@ int create_from_lines(Context& context, const LinkInput& options) {
         errors.skip_blank();
       } else if (kind == Batch::Kind::too_long) {
         errors.report("line", number, line_too_long());
-      } else if (const Operations::Created& created = *result++;
-                 std::holds_alternative<Error>(created)) {
+      } else if (Created& created = *result++; std::holds_alternative<Error>(created)) {
         errors.report("line", number, std::get<Error>(created));
       } else {
-        print(context, std::get<LinkView>(created));
+        print_saved(context, std::get<SavedLink>(std::move(created)));
       }
     }
     context.output().flush();
@@ -94,11 +90,11 @@ int run(Context& context) {
       fail(ErrorCode::invalid, "--{} is for one URL, so it cannot be used with '-'", option);
     }
   }
-  LinkInput input = read_link_options(arguments);
-  input.reuse = arguments.has("reuse");
-  if (reads_lines) return create_from_lines(context, input);
-  input.url = arguments.operand();
-  print(context, context.operations().create_link(input));
+  CreateLink request{read_link_options(arguments), arguments.has("reuse")};
+  if (arguments.has("domain")) request.input.set("domain", chosen_domain(arguments));
+  if (reads_lines) return create_from_lines(context, request);
+  request.input.set("longURL", arguments.operand());
+  print_saved(context, context.operations().run(request));
   return 0;
 }
 
@@ -109,7 +105,9 @@ Command create_command() {
           .summary = "Shorten a URL, or each line of standard input with -",
           .operand = "URL",
           .options = link_options(
-              {{"reuse", "", "Print your live link with the same target and options, if any"}}),
+              LinkCommand::create,
+              {{"domain", "HOST", "Put it on this domain; see 'shorty domain'"},
+               {"reuse", "", "Print your live link with the same target and options, if any"}}),
           .examples = {"shorty create https://example.com/a/long/path",
                        "shorty create example.com/docs --alias docs --expires 7d --tag team",
                        "shorty create - < urls.txt | paste urls.txt -"},

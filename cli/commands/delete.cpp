@@ -1,6 +1,7 @@
 #include "cli/commands/commands.h"
+#include "cli/context.h"
 #include "cli/io/inputs.h"
-#include "shorty/base/json/json_writer.h"
+#include "cli/link_options.h"
 #include "shorty/service/operations.h"
 
 namespace shorty::cli {
@@ -9,7 +10,7 @@ namespace {
 int run(Context& context) {
   Operations& operations = context.operations();
   return for_each_input(context, Gaps::dropped, [&](std::string_view key) {
-    operations.delete_link(key);
+    operations.run(DeleteLink{link_named(context, key), context.arguments().has("forever")});
     if (context.json())
       context.output().line(JsonWriter().string("key", key).boolean("deleted", true).finish());
   });
@@ -19,9 +20,11 @@ int run(Context& context) {
 
 Command delete_command() {
   return {.name = "delete",
-          .summary = "Delete links, with all their keys and statistics",
+          .summary = "Delete links; undo can bring them back for 30 days",
           .operand = "KEY",
           .many_operands = true,
+          .options = {domain_option(),
+                      {"forever", "", "Erase them with their history, even if deleted already"}},
           .examples = {"shorty delete docs", "shorty list --tag old | cut -f1 | shorty delete -"},
           .run = run};
 }

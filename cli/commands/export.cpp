@@ -2,7 +2,9 @@
 
 #include "cli/commands/commands.h"
 #include "cli/context.h"
+#include "cli/io/held_output.h"
 #include "shorty/base/text/escape.h"
+#include "shorty/service/service.h"
 
 namespace shorty::cli {
 namespace {
@@ -13,15 +15,18 @@ int run(Context& context) {
     fail(ErrorCode::invalid, "--format must be jsonl or csv, not {}", quote(format));
   }
   Output& output = context.output();
-  export_links(context.service(), format == "csv" ? ExportFormat::csv : ExportFormat::jsonl,
+  HeldOutput held(output);
+  export_links(context.service().store(), context.service().rules(),
+               format == "csv" ? ExportFormat::csv : ExportFormat::jsonl,
                [&](std::string_view text) {
                  // CSV has no escapes, so a title's control characters would reach the terminal.
                  if (format == "csv" && output.is_terminal()) {
-                   output.line(escape_controls(text.substr(0, text.rfind("\r\n"))));
+                   held.write(escape_controls(text.substr(0, text.rfind("\r\n"))) + '\n');
                  } else {
-                   output.write(text);
+                   held.write(text);
                  }
                });
+  held.release();
   return 0;
 }
 

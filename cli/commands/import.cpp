@@ -6,7 +6,9 @@
 #include "cli/commands/commands.h"
 #include "cli/io/inputs.h"
 #include "cli/io/progress_bar.h"
+#include "cli/link_options.h"
 #include "cli/settings/environment.h"
+#include "shorty/accounts/accounts.h"
 #include "shorty/base/json/json_writer.h"
 #include "shorty/base/text/escape.h"
 #include "shorty/base/text/text.h"
@@ -71,6 +73,7 @@ void read_timezone(const std::string& name, ImportOptions& options) {
 ImportOptions read_options(const Arguments& arguments) {
   ImportOptions options;
   options.user = arguments.text("user").value_or(login_name());
+  options.actor = login_name();
   options.domain = arguments.text("domain").value_or("");
   options.encoding = arguments.text("encoding").value_or("");
   options.strict = arguments.has("strict");
@@ -92,7 +95,16 @@ int run(Context& context) {
   ScratchDatabase scratch_database(service.clock());
   SqlStore scratch(scratch_database);
   Reporter reporter(context);
+  const auto has_user = [&] {
+    bool found = false;
+    service.store().read([&](Tables& tables) {
+      found = tables.accounts.user(accept_user_name(options.user)).has_value();
+    });
+    return found;
+  };
+  const bool names_new_user = options.user != options.actor && !has_user();
   const ImportSummary summary = import_links(service, scratch, source, options, reporter);
+  if (names_new_user && has_user()) reporter.warn(new_user_warning(options.user));
   if (options.dry_run) {
     reporter.warn("this was a dry run, so nothing was written");
   } else if (options.strict && summary.rejected > 0) {

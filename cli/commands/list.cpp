@@ -3,13 +3,22 @@
 #include "cli/commands/commands.h"
 #include "cli/context.h"
 #include "cli/io/table.h"
-#include "shorty/service/links/link_json.h"
+#include "shorty/base/text/text.h"
+#include "shorty/links/fields/link_json.h"
+#include "shorty/service/links/link_lists.h"
+#include "shorty/service/operations.h"
 
 namespace shorty::cli {
 namespace {
 
-Table::Row row_for_program(const LinkView& link) {
-  return {link.key,
+/// What other commands take for this very link. A bare key would be the default domain's.
+std::string name_of(const Link& link) {
+  if (link.domain.empty() || link.short_url.empty()) return link.key();
+  return link.short_url.substr(link.short_url.find("://") + 3);
+}
+
+Table::Row row_for_program(const Link& link) {
+  return {name_of(link),
           link.short_url,
           link.target,
           link.user,
@@ -19,19 +28,20 @@ Table::Row row_for_program(const LinkView& link) {
           link.title};
 }
 
-std::string status_of(const LinkView& link) {
-  switch (state_of(link, link.visits, system_clock().now())) {
+std::string status_of(const Link& link) {
+  switch (state_of(link, system_clock().now())) {
     case LinkState::disabled: return "disabled";
     case LinkState::expired: return "expired";
     case LinkState::used_up: return "used up";
     case LinkState::not_started: return "from " + format_date(link.starts_at.value_or(0));
+    case LinkState::deleted: return "deleted " + format_date(link.deleted_at.value_or(0));
     case LinkState::live: break;
   }
   return link.expires_at ? "to " + format_date(*link.expires_at) : "live";
 }
 
-Table::Row row_for_person(const LinkView& link) {
-  return {link.key,        link.target,
+Table::Row row_for_person(const Link& link) {
+  return {name_of(link),   link.target,
           link.user,       format_date(link.created_at),
           status_of(link), std::to_string(link.visits),
           link.title};
@@ -40,12 +50,16 @@ Table::Row row_for_person(const LinkView& link) {
 int run(Context& context) {
   const Arguments& arguments = context.arguments();
   Output& output = context.output();
-  LinkQuery query{.search = arguments.text("search").value_or(""),
-                  .tag = arguments.text("tag").value_or(""),
-                  .user = arguments.text("user").value_or("")};
-  for (const char* option : {"tag", "user"}) {
+  ListLinks query{.searches = arguments.list("search"),
+                  .tags = arguments.list("tag"),
+                  .user = arguments.text("user").value_or(""),
+                  .domain = arguments.text("domain").value_or(""),
+                  .state = arguments.text("state").value_or("")};
+  for (const char* option : {"tag", "user", "domain", "state"}) {
     // With an unset shell variable, `list --tag "$x" | ... delete -` would delete every link.
-    if (arguments.text(option) == "") fail(ErrorCode::invalid, "--{} is empty", option);
+    for (const std::string& value : arguments.list(option)) {
+      if (value.empty()) fail(ErrorCode::invalid, "--{} is empty", option);
+    }
   }
   Table table(output, {{"KEY"},
                        {"TARGET", true},
@@ -58,9 +72,9 @@ int run(Context& context) {
   bool found_any = false;
   do {
     query.limit = std::min(left, kMaxPageSize);
-    const LinkPage page = context.operations().list_links(query);
+    const LinkPage page = context.operations().run(query);
     std::vector<Table::Row> rows;
-    for (const LinkView& link : page.links) {
+    for (const Link& link : page.links) {
       if (context.json()) {
         output.line(to_json(link));
       } else {
@@ -79,15 +93,18 @@ int run(Context& context) {
 }  // namespace
 
 Command list_command() {
-  return {
-      .name = "list",
-      .summary = "List links, newest first",
-      .options = {{"search", "TEXT", "Only those with this text in a key, target, title or tag"},
-                  {"tag", "TAG", "Only those with this tag"},
-                  {"user", "NAME", "Only this user's"},
-                  {"limit", "N", "At most this many"}},
-      .examples = {"shorty list --search docs", "shorty list --tag team --json | jq .longURL"},
-      .run = run};
+  return {.name = "list",
+          .summary = "List links, newest first",
+          .options = {{"search", "TEXT", "Only those with this text in a key, target, title or tag",
+                       true},
+                      {"tag", "TAG", "Only those with this tag", true},
+                      {"domain", "HOST", "Only those on this domain, or on default"},
+                      {"state", join({kStateNames.begin(), kStateNames.end()}, "|"),
+                       "Only those in this state (all but the deleted)"},
+                      {"user", "NAME", "Only this user's"},
+                      {"limit", "N", "At most this many"}},
+          .examples = {"shorty list --search docs", "shorty list --tag team --json | jq .longURL"},
+          .run = run};
 }
 
 }  // namespace shorty::cli

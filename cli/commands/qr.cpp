@@ -3,6 +3,7 @@
 
 #include "cli/commands/commands.h"
 #include "cli/context.h"
+#include "cli/link_options.h"
 #include "shorty/base/json/json_writer.h"
 #include "shorty/base/text/escape.h"
 #include "shorty/base/text/text.h"
@@ -40,13 +41,14 @@ void draw(Context& context, const QrCode& code, std::string_view short_url) {
 }
 
 int run(Context& context) {
-  const LinkView link = context.operations().get_link(context.arguments().operand());
+  const Link link =
+      context.operations().run(ShowLink{link_named(context, context.arguments().operand())});
   const QrCode code(link.short_url);
   const auto path = context.arguments().text("output");
   if (path) write_file(*path, image_for(code, *path));
   if (context.json()) {
     JsonWriter json;
-    json.string("key", link.key).string("shortURL", link.short_url);
+    json.string("key", link.key()).string("shortURL", link.short_url);
     context.output().line(json.string(path ? "file" : "svg", path ? *path : code.svg()).finish());
   } else if (!path) {
     draw(context, code, link.short_url);
@@ -65,7 +67,8 @@ Command qr_command() {
                    .value = "FILE",
                    .help = "Write FILE.png or FILE.svg instead",
                    .letter = 'o'},
-                  {.name = "invert", .help = "Where colour is off, draw for a light background"}},
+                  {.name = "invert", .help = "Where colour is off, draw for a light background"},
+                  domain_option()},
       .examples = {"shorty qr docs", "shorty qr docs -o poster.svg"},
       .run = run};
 }

@@ -1,7 +1,9 @@
 #include "cli/commands/commands.h"
 #include "cli/io/inputs.h"
+#include "cli/link_options.h"
 #include "shorty/base/text/escape.h"
-#include "shorty/service/links/link_json.h"
+#include "shorty/links/fields/link_json.h"
+#include "shorty/service/operations.h"
 
 namespace shorty::cli {
 namespace {
@@ -9,7 +11,7 @@ namespace {
 int run(Context& context) {
   Operations& operations = context.operations();
   return for_each_input(context, Gaps::kept, [&](std::string_view key) {
-    const Resolution resolution = operations.resolve(key);
+    const Resolution resolution = operations.run(Resolve{link_named(context, key)});
     context.output().line(context.json() ? to_json(resolution)
                                          : escape_controls(resolution.target));
   });
@@ -22,6 +24,7 @@ Command resolve_command() {
           .summary = "Print where keys or short URLs lead, counting no visit",
           .operand = "KEY",
           .many_operands = true,
+          .options = {domain_option()},
           .examples = {"shorty resolve docs", "shorty resolve http://localhost:8080/3fT9xQ2b",
                        "shorty resolve - < keys.txt"},
           .run = run};

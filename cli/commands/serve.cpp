@@ -3,25 +3,21 @@
 
 #include <csignal>
 
-#include "cli/cluster_parts.h"
 #include "cli/commands/commands.h"
 #include "cli/context.h"
+#include "cli/node.h"
 #include "cli/server_files.h"
 #include "cli/settings/server_settings.h"
 #include "shorty/base/log.h"
 #include "shorty/http/routing/gateway.h"
 #include "shorty/http/transport/server.h"
 #include "shorty/ids/schemes/snowflake.h"
-#include "shorty/service/background_jobs.h"
-#include "shorty/store/sqlite/database_file.h"
-#include "shorty/store/sqlite/sqlite_database.h"
 
 namespace shorty::cli {
 namespace {
 
-// How long a write waits for another process's, while serving and while stopping.
-constexpr std::int64_t kPatienceMs = 10 * kSecondMs;
-constexpr std::int64_t kStoppingPatienceMs = 500;
+// They wait for the network, and not for the processor.
+constexpr std::size_t kClusterLookupThreads = 16;
 
 GatewaySettings gateway_settings(const Settings& settings) {
   GatewaySettings result;
@@ -32,22 +28,6 @@ GatewaySettings gateway_settings(const Settings& settings) {
   result.cdn_ttl_ms = settings.get(setting::kCdnTtl);
   result.role = settings.get(setting::kRole);
   return result;
-}
-
-void or_warn(std::string_view consequence, const std::function<void()>& task) {
-  try {
-    task();
-  } catch (const Error& error) {
-    log(LogLevel::warn, fmt::format("{}: {}", consequence, error.what()));
-  }
-}
-
-/// A database that can be read is enough to redirect, so only one that cannot stops the start.
-void open_store(Service& service, const SqliteDatabase* file) {
-  if (file != nullptr && !inspect_database_file(file->path()).has_content)
-    return service.remember_base_url();
-  service.store().read([](Tables& tables) { tables.ids.state(); });
-  or_warn("only redirects will work", [&] { service.remember_base_url(); });
 }
 
 /// Whatever still waits then, for a clock or a disk, has promised nothing to anyone.
@@ -67,8 +47,6 @@ int run(Context& context) {
     log(LogLevel::warn, *warning);
   service_settings.ids.named_layouts = settings.get(setting::kNamedLayout);
   service_settings.ids.range_size = settings.get(setting::kRangeSize);
-  service_settings.cache_bytes =
-      static_cast<std::size_t>(settings.get(setting::kCacheMb)) * 1024 * 1024;
   const auto threads = static_cast<int>(settings.get(setting::kThreads).value_or(0));
   GatewaySettings gateway_options = gateway_settings(settings);
   const std::optional<std::int64_t> drain_ms = settings.get(setting::kDrain);
@@ -76,28 +54,23 @@ int run(Context& context) {
 
   Server server(settings.get(setting::kListen));
   gateway_options.gate.listens_on_loopback = server.is_loopback();
+  const auto base_url_origin =
+      service_settings.base_url ? CurrentRules::Origin::given : CurrentRules::Origin::by_default;
   if (!service_settings.base_url) {
     service_settings.base_url.emplace(fmt::format("{}://localhost:{}", scheme, server.port()));
   }
   gateway_options.access_log = files.open_access_log();
 
-  Storage storage(settings, Workload::server);
-  SqliteDatabase* const file = storage.sqlite();
-  if (file != nullptr) file->set_patience_ms(kPatienceMs);
-  const ClusterParts cluster(settings, storage);
-  service_settings.ids.range_service = cluster.range_service();
-  gateway_options.copies = cluster.copies();
-  Service service(storage.store(), system_clock(), service_settings);
-  open_store(service, file);
-  VisitBuffer visits(service.store());
-  const BackgroundJobs jobs(service, visits, serves(gateway_options.role, NodeRole::create));
-  Gateway gateway(service, visits, gateway_options);
+  Node node(settings, service_settings, base_url_origin);
+  gateway_options.gate.store_is_shared = node.is_in_cluster();
+  if (node.is_in_cluster()) gateway_options.lookup_threads = kClusterLookupThreads;
+  Gateway gateway(node.service(), node.finder(), node.visits(), gateway_options);
   gateway.metrics().add_source([&](std::string& text) { files.write_metrics(text); });
   log(LogLevel::info, gateway.gate().describe_mode());
 
   Server::Events events;
   events.on_ready = [&] {
-    log(LogLevel::info, "short URLs start with " + service.rules().base_url().text() + '/');
+    log(LogLevel::info, "short URLs start with " + service_settings.base_url->text() + '/');
     log(LogLevel::info, fmt::format("listening on {}://{}", scheme, server.address()));
   };
   events.on_reload = [&] {
@@ -106,10 +79,10 @@ int run(Context& context) {
   events.on_drain = [&] {
     log(LogLevel::info, "stopping");
     gateway.start_draining();
-    return drain_ms.value_or(file != nullptr ? 0 : setting::kClusterDrainMs);
+    return drain_ms.value_or(node.is_in_cluster() ? setting::kClusterDrainMs : 0);
   };
   events.on_stop = [&] {
-    if (file != nullptr) file->set_patience_ms(kStoppingPatienceMs);
+    node.hurry();
     exit_within_two_seconds();
   };
   server.run(gateway, files.tls(), threads, events);

@@ -1,9 +1,11 @@
 #include "cli/commands/commands.h"
 #include "cli/context.h"
 #include "cli/io/table.h"
+#include "cli/link_options.h"
 #include "shorty/base/text/escape.h"
 #include "shorty/base/text/text.h"
-#include "shorty/service/links/link_json.h"
+#include "shorty/links/fields/link_json.h"
+#include "shorty/service/operations.h"
 
 namespace shorty::cli {
 namespace {
@@ -22,7 +24,8 @@ void print_fields(Output& output, const Json& link) {
 }
 
 int run(Context& context) {
-  const std::string json = to_json(context.operations().get_link(context.arguments().operand()));
+  const std::string json = to_json(
+      context.operations().run(ShowLink{link_named(context, context.arguments().operand())}));
   if (context.json()) {
     context.output().line(json);
   } else {
@@ -37,6 +40,7 @@ Command show_command() {
   return {.name = "show",
           .summary = "Print all about a link, live or not",
           .operand = "KEY",
+          .options = {domain_option()},
           .examples = {"shorty show docs", "shorty show docs --json | jq -r .expirationTime"},
           .run = run};
 }

@@ -3,9 +3,11 @@
 #include "cli/commands/commands.h"
 #include "cli/context.h"
 #include "cli/io/table.h"
+#include "cli/link_options.h"
 #include "shorty/base/text/escape.h"
 #include "shorty/base/text/unicode.h"
-#include "shorty/service/links/link_json.h"
+#include "shorty/links/fields/link_json.h"
+#include "shorty/service/operations.h"
 
 namespace shorty::cli {
 namespace {
@@ -55,8 +57,9 @@ void draw(Output& output, const LinkStats& stats) {
 
 int run(Context& context) {
   const Arguments& arguments = context.arguments();
-  const LinkStats stats = context.operations().link_stats(
-      arguments.operand(), arguments.integer("days", 1, kMaxStatsDays).value_or(kDefaultStatsDays));
+  const LinkStats stats = context.operations().run(
+      ShowStats{link_named(context, arguments.operand()),
+                arguments.integer("days", 1, kMaxStatsDays).value_or(kDefaultStatsDays)});
   if (context.json()) {
     context.output().line(to_json(stats));
   } else {
@@ -71,7 +74,7 @@ Command stats_command() {
   return {.name = "stats",
           .summary = "Draw a link's visits by day, referrer, browser and system",
           .operand = "KEY",
-          .options = {{"days", "N", "Cover this many days, today included (30)"}},
+          .options = {{"days", "N", "Cover this many days, today included (30)"}, domain_option()},
           .examples = {"shorty stats docs", "shorty stats docs --days 7 --json"},
           .run = run};
 }

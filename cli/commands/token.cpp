@@ -5,20 +5,21 @@
 #include "shorty/base/json/json_writer.h"
 #include "shorty/base/text/escape.h"
 #include "shorty/base/text/text.h"
-#include "shorty/service/accounts/account_json.h"
+#include "shorty/service/accounts/account_operations.h"
+#include "shorty/service/operations.h"
 
 namespace shorty::cli {
 namespace {
 
 int create(Context& context) {
   const Arguments& arguments = context.arguments();
-  TokenRequest request{.user = arguments.operand()};
+  CreateToken request{.user = arguments.operand()};
   if (const auto expires = arguments.text("expires"); expires && *expires != "never") {
     request.expires = parse_time(*expires, Zone::local);
   }
   if (arguments.has("yourls-signature-stdin"))
     request.yourls_signature = trim(read_secret("signature"));
-  const NewToken token = context.operations().create_token(request);
+  const NewToken token = context.operations().run(request);
   if (context.output().is_terminal()) {
     print_message(fmt::format("token {} is shown only this once:", token.id));
   }
@@ -28,11 +29,12 @@ int create(Context& context) {
 
 int list(Context& context) {
   std::vector<Table::Row> rows;
-  for (const Token& token : context.operations().list_tokens()) {
+  for (const Token& token : context.operations().run(ListTokens{}).tokens) {
     if (context.json()) {
       context.output().line(to_json(token));
     } else {
-      rows.push_back({token.id, token.user, std::string(kind_name(token.kind)),
+      rows.push_back({token.id, token.user,
+                      std::string(kTokenKindNames.at(static_cast<std::size_t>(token.kind))),
                       format_time(token.created_at),
                       token.expires_at ? format_time(*token.expires_at) : ""});
     }
@@ -43,7 +45,7 @@ int list(Context& context) {
 
 int revoke(Context& context) {
   const std::string& id = context.arguments().operand();
-  context.operations().revoke_token(id);
+  context.operations().run(RevokeToken{id});
   if (context.json())
     context.output().line(JsonWriter().string("id", id).boolean("revoked", true).finish());
   return 0;

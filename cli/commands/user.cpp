@@ -2,7 +2,8 @@
 #include "cli/context.h"
 #include "cli/io/table.h"
 #include "shorty/base/json/json_writer.h"
-#include "shorty/service/accounts/account_json.h"
+#include "shorty/service/accounts/account_operations.h"
+#include "shorty/service/operations.h"
 
 namespace shorty::cli {
 namespace {
@@ -15,7 +16,8 @@ int print_if_json(Context& context, const std::string& json) {
 int add(Context& context) {
   const Arguments& arguments = context.arguments();
   return print_if_json(
-      context, to_json(context.operations().add_user(arguments.operand(), arguments.has("admin"))));
+      context,
+      to_json(context.operations().run(AddUser{arguments.operand(), arguments.has("admin")})));
 }
 
 int edit(Context& context) {
@@ -23,12 +25,12 @@ int edit(Context& context) {
   const auto admin = arguments.either("admin", "member");
   if (!admin) fail(ErrorCode::invalid, "give --admin or --member");
   return print_if_json(context,
-                       to_json(context.operations().set_admin(arguments.operand(), *admin)));
+                       to_json(context.operations().run(EditUser{arguments.operand(), *admin})));
 }
 
 int list(Context& context) {
   std::vector<Table::Row> rows;
-  for (const User& user : context.operations().list_users()) {
+  for (const User& user : context.operations().run(ListUsers{}).users) {
     print_if_json(context, to_json(user));
     rows.push_back({user.name, user.admin ? "admin" : "member", format_time(user.created_at)});
   }
@@ -38,7 +40,7 @@ int list(Context& context) {
 
 int remove(Context& context) {
   const std::string& name = context.arguments().operand();
-  context.operations().remove_user(name);
+  context.operations().run(RemoveUser{name});
   return print_if_json(context,
                        JsonWriter().string("name", name).boolean("removed", true).finish());
 }

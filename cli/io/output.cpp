@@ -35,6 +35,11 @@ Output::Output()
     : is_terminal_(isatty(STDOUT_FILENO) == 1),
       has_colour_(is_terminal_ && !variable("NO_COLOR") && variable("TERM") != "dumb") {}
 
+bool Output::stays_open_for(std::int64_t duration_ms) {
+  pollfd stream{.fd = STDOUT_FILENO, .events = 0, .revents = 0};
+  return poll(&stream, 1, static_cast<int>(duration_ms)) <= 0;
+}
+
 void Output::flush() {
   const int cause = write_all(STDOUT_FILENO, buffer_);
   buffer_.clear();

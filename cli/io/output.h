@@ -36,6 +36,9 @@ class Output {
 
   void flush();
 
+  /// Waits that long. False, and at once, if the reader of a pipe has gone.
+  static bool stays_open_for(std::int64_t duration_ms);
+
   [[nodiscard]] bool is_terminal() const { return is_terminal_; }
   [[nodiscard]] bool has_colour() const { return has_colour_; }
   [[nodiscard]] std::size_t columns() const;

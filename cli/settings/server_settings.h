@@ -34,6 +34,8 @@ inline const OptionalSetting kAccessLog{server, "access-log", PathOrOther(),
     "Append a JSON line for each request; - is standard output; SIGHUP reopens it"};
 inline const Setting kCacheMb{server, "cache-mb", Integer(0, 1'000'000), 32,
     "Memory for cached links"};
+inline const OptionalSetting kPruneHistory{server, "prune-history", Duration(),
+    "Drop events of this age or more, every hour (keep them all)"};
 inline const Setting kRangeSize{server, "range-size", Integer(1, 1'000'000'000), 1000,
     "Counter values to reserve at a time"};
 inline const Setting kRole{server, "role",

@@ -154,6 +154,22 @@ flows("links", {
     await sees(page, "No links match");
   },
 
+  async "a link on another domain is not taken for the default domain's of that key"(t, open) {
+    const shorty = new Shorty(t);
+    shorty.run(["domain", "add", "b.example"]);
+    for (const domain of ["default", "b.example"]) {
+      shorty.run(["create", "https://example.com/", "--alias", "sale", "--domain", domain]);
+    }
+    const page = await open(await shorty.serve());
+    await press(page, "Disable b.example/sale");
+    await sees(page, "Disabled b.example/sale");
+    assert.equal(shorty.json("show", "b.example/sale").disabled, true);
+    assert.equal(shorty.json("show", "sale").disabled, false);
+    await follow(page, "b.example/sale");
+    await assertUsable(page);
+    assert.match(page.url(), /b\.example%2Fsale$/);
+  },
+
   async "editing changes only what was touched, disabling stops the link, and deleting asks first"(
     t,
     open,

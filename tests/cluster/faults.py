@@ -123,7 +123,7 @@ def backend(postgres, member, where):
 
 
 def has_key(postgres, member, key):
-    return postgres.query(member, f"SELECT FROM shorty.link_keys WHERE key = '{key}'", "shorty")
+    return postgres.query(member, f"SELECT FROM shorty.redirects WHERE key = '{key}'", "shorty")
 
 
 def paused_replayer(postgres, standby):
@@ -222,7 +222,7 @@ def kill_primary(trial):
     sender = backend(postgres, old, "pg_stat_replication WHERE sync_state = 'sync'")
     node = cluster.nodes.serving("create")[0]
     at_the_gate = ("SELECT FROM pg_locks"
-                   " WHERE relation = 'shorty.link_keys'::regclass AND NOT granted")
+                   " WHERE relation = 'shorty.redirects'::regclass AND NOT granted")
     aliases = (f"doomed-{number}" for number in itertools.count())
 
     def strand_a_create():
@@ -230,7 +230,7 @@ def kill_primary(trial):
         alias = next(aliases)
         with trial.calls_to(node) as workload, closing(postgres.connect(old, "shorty")) as gate:
             # The create may need other commits first, so it is let come as far as its insert.
-            gate.cursor().execute("LOCK shorty.link_keys IN SHARE MODE")
+            gate.cursor().execute("LOCK shorty.redirects IN SHARE MODE")
             workload.create(time.monotonic(), alias)
             if not any(postgres.query(old, at_the_gate, "shorty") for _ in range(10)):
                 return None

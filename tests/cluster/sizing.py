@@ -38,7 +38,7 @@ class Sizing:
         wal = self._wal_bytes()
         keys = create_in_bulk(self._cluster, range(count))
         wal = self._wal_bytes() - wal
-        tables, indexes = (self._size(part, "links", "link_keys") / count
+        tables, indexes = (self._size(part, "links", "redirects", "events") / count
                            for part in ("table", "indexes"))
         row("PostgreSQL, a link",
             f"{tables + indexes:.0f} bytes: {tables:.0f} in tables, {indexes:.0f} in indexes")

@@ -126,7 +126,7 @@ class Trial:
         self.phase("The end")
         self.history += self.load.stop()
         self.cluster.nodes.run("check")
-        stored = dict(self.on_primary("SELECT key, target FROM shorty.link_keys"
+        stored = dict(self.on_primary("SELECT key, target FROM shorty.redirects"
                                       " JOIN shorty.links ON id = link_id"))
         return violations(self.history, stored, self.allowance_s, self.outages)
 

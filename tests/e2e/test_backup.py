@@ -134,9 +134,13 @@ def test_a_restore_right_after_a_bulk_run_repeats_no_key(shorty):
 
 
 @pytest.mark.parametrize("damage, problem", [
-    ("DELETE FROM link_keys WHERE key = 'docs'", "'docs' cannot be reached by its key"),
-    ("UPDATE link_keys SET folded_alias = NULL", "other letter cases of 'docs'"),
-    ("INSERT INTO link_keys SELECT 'x', id, 'x' FROM links", "'x' leads to a link that does not"),
+    ("DELETE FROM redirects WHERE key = 'docs'", "'docs' cannot be reached by its key"),
+    ("UPDATE redirects SET stem = 1", "'docs' cannot be reached by its key"),
+    ("UPDATE redirects SET record = record || 'x'", "differs from the redirect"),
+    ("UPDATE links SET domain_id = 5", "the domain of the link 'docs' is missing"),
+    ("UPDATE events SET revision = 2", "a revision that is missing"),
+    ("INSERT INTO redirects SELECT 1, 0, 0, 'x', id, 1, 0, '' FROM links",
+     "'x' leads to a link that does not"),
     ("DELETE FROM links", "'docs' leads to no link"),
     ("DELETE FROM link_tags", "cannot be found by its tag 'team'"),
     ("UPDATE links SET tags = NULL", "'team' is indexed for a link that does not"),

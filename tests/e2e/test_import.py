@@ -169,7 +169,7 @@ def test_any_key_of_one_segment_works(shorty):
 def test_each_bad_row_is_named_and_the_rest_go_in(shorty):
     bad = {
         f"metrics,{PAGE}": "'metrics' is reserved",
-        f"a/b,{PAGE}": "'a/b' is not one segment",
+        f"a//b,{PAGE}": "is not a path",
         f"..,{PAGE}": "'..' is not one segment",
         "js,javascript:alert(1)": "never allowed",
         "none,": "'none' has no target",

@@ -12,7 +12,8 @@ from on_postgres import *  # noqa: F401, F403
 from on_postgres import node, serve_as_admin
 from services import PASSWORD, output_of
 
-TABLES = ["users", "tokens", "sessions", "links", "link_keys", "link_tags", "key_changes",
+TABLES = ["users", "tokens", "sessions", "links", "redirects", "link_tags", "events", "link_log",
+          "domains", "retired_keys",
           "visit_totals", "visit_counts", "counters", "spans", "properties", "idempotent_requests"]
 
 
@@ -126,7 +127,7 @@ def test_check_finds_damage(shorty):
     key = shorty.create("https://example.com", "--tag", "a")
     shorty.ok("edit", key, "--alias", "Name")
     assert shorty.ok("check") == "ok: 1 link"
-    query(shorty.db, f"DELETE FROM link_keys WHERE key = '{key}'; "
+    query(shorty.db, f"DELETE FROM redirects WHERE key = '{key}'; "
                      "INSERT INTO link_tags VALUES (1, 'stray')")
     result = shorty.run("check")
     assert (result.returncode, result.stdout.splitlines()) == (5, [

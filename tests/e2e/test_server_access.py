@@ -28,6 +28,16 @@ PERMISSIONS = [
     ("PATCH", "/api/v1/links/mine", {"title": "T"}, (401, 403, 200, 200)),
     ("PATCH", "/api/v1/links/mine", {"userId": "other"}, (401, 403, 403, 200)),
     ("DELETE", "/api/v1/links/mine", None, (401, 403, 204, 204)),
+    ("DELETE", "/api/v1/links/mine?forever=true", None, (401, 403, 204, 204)),
+    ("GET", "/api/v1/links/mine/history", None, (401, 403, 200, 200)),
+    ("POST", "/api/v1/links/mine/undo", {"to": 1}, (401, 403, 200, 200)),
+    ("GET", "/api/v1/events", None, (401, 200, 200, 200)),
+    ("POST", "/api/v1/prune", {}, (401, 403, 403, 200)),
+    ("GET", "/api/v1/domains", None, (401, 200, 200, 200)),
+    ("POST", "/api/v1/domains", {"url": "https://b.example"}, (401, 403, 403, 201)),
+    ("GET", "/api/v1/domains/b.example", None, (401, 200, 200, 200)),
+    ("PATCH", "/api/v1/domains/b.example", {"fallback": True}, (401, 403, 403, 200)),
+    ("DELETE", "/api/v1/domains/b.example", None, (401, 403, 403, 204)),
     ("GET", "/api/v1/resolve?key=mine", None, (401, 200, 200, 200)),
     ("GET", "/api/v1/resolve?key=limited", None, (401, 403, 200, 200)),
     ("GET", "/api/v1/resolve?key=locked", None, (401, 403, 200, 200)),
@@ -68,7 +78,7 @@ def test_each_route_as_each_caller(shorty, server):
 
     assert (owners(tokens[1]), owners(tokens[2])) == ({"other"}, {"owner"})
     assert owners(tokens[3]) == {"other", "owner", "boss", "new"}
-    tested = {(method, re.sub(r"/(mine|erin|\d+|\{spare\})", "/{}", path.split("?")[0]))
+    tested = {(method, re.sub(r"/(mine|erin|b.example|\d+|\{spare\})", "/{}", path.split("?")[0]))
               for method, path, _, _ in PERMISSIONS}
     for path, methods in server.get("/api/v1/openapi.json").json["paths"].items():
         for method in methods.keys() - {"parameters"} if path.startswith("/api/") else ():

@@ -75,6 +75,20 @@ def test_every_described_operation_answers_as_described(shorty, server):
                       key="full").json
     assert (edited["title"], edited["maxVisits"], edited["tags"]) == (None, None, ["a"])
     api.call("DELETE", "/api/v1/links/{key}", key="full")
+    assert api.call("GET", "/api/v1/links", search="state=deleted").json["links"][0]["deletionTime"]
+    api.call("POST", "/api/v1/links/{key}/undo", {"deleted": True}, key="full")
+    api.call("GET", "/api/v1/links/{key}/history", key="full")
+    api.call("POST", "/api/v1/domains", {"url": "b.example", "home": URL})
+    api.call("PATCH", "/api/v1/domains/{host}", {"home": None, "gone": URL}, host="b.example")
+    other = api.call("POST", "/api/v1/links",
+                     {"longURL": "http://a,b", "alias": "a/b", "domain": "b.example"})
+    assert other.location == "/api/v1/links/a%2Fb?domain=b.example"
+    api.call("GET", "/api/v1/links/{key}/qr.svg", search="domain=b.example", key="a%2Fb")
+    api.call("DELETE", "/api/v1/links/{key}", search="domain=b.example&forever=true", key="a%2Fb")
+    for pattern in ["/api/v1/events", "/api/v1/domains", "/api/v1/domains/{host}"]:
+        api.call("GET", pattern, host="b.example")
+    api.call("DELETE", "/api/v1/domains/{host}", host="b.example")
+    api.call("POST", "/api/v1/prune", {"history": "1d", "dryRun": True})
     for scheme in ["snowflake", "uuid4", "uuid7", "sharded", "ulid", "typeid"]:
         (issued,) = api.call("POST", "/api/v1/ids", {"scheme": scheme}).json["ids"]
         for search in ["bits=true", "layout=all"]:

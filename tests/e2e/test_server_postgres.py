@@ -233,7 +233,7 @@ def test_slow_reads_leave_lookups_their_connections(shorty, postgres, server):
 
 def test_a_frozen_node_does_not_keep_its_lock(shorty, postgres, server):
     with ThreadPoolExecutor() as pool:
-        with holding(shorty.db, "LOCK shorty.link_keys IN SHARE MODE"):
+        with holding(shorty.db, "LOCK shorty.redirects IN SHARE MODE"):
             reply = pool.submit(server.post, "/create", {"longURL": OLD, "alias": "name"})
             wait_for(lambda: waiting_on(postgres, "relation"), "the create to wait")
             freeze(server.process)
@@ -249,7 +249,7 @@ def test_visitors_who_miss_together_make_one_query(shorty, postgres, server):
     key = shorty.create()
     misses = "shorty_cache_misses_total 40\n"
     with ThreadPoolExecutor(40) as pool:
-        with holding(shorty.db, "LOCK shorty.link_keys"):
+        with holding(shorty.db, "LOCK shorty.redirects"):
             replies = [pool.submit(server.get, "/" + key) for _ in range(40)]
             wait_for(lambda: misses in server.get("/metrics").text, "all to arrive")
         assert [reply.result().status for reply in replies] == [302] * 40

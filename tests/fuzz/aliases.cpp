@@ -1,6 +1,6 @@
 #include "shorty/base/text/unicode.h"
-#include "shorty/links/alias.h"
-#include "shorty/links/lookup.h"
+#include "shorty/links/keys/alias.h"
+#include "shorty/links/keys/lookup.h"
 #include "shorty/links/urls/base_url.h"
 #include "tests/fuzz/property.h"
 
@@ -14,9 +14,13 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   require(*alias == to_nfc(typed), "an alias is only normalised");
   require(accepted([&] { return accept_alias(*alias); }) == alias,
           "a stored alias is accepted as it is");
-  require(base.split_pasted(base.short_url(*alias)).key == *alias,
+  require(cache_names(base.split_pasted(base.short_url(*alias))).whole == *alias,
           "its short URL leads back to it");
-  require(without_trailing_punctuation(*alias) == *alias, "a forgiving lookup does not shorten it");
+  const std::string pasted = std::string(typed) + "\u3002&a=b";
+  require(closeness(*alias, true, pasted) != Closeness::none, "it is found with a stray tail");
+  require(place_of(pasted).stem == place_of(*alias).stem &&
+              place_of(pasted).branch == place_of(*alias).branch,
+          "both are in one place");
   require(fold_case(typed) == fold_case(*alias), "both normal forms fold alike");
   return 0;
 }

@@ -1,5 +1,6 @@
 #include "shorty/base/text/text.h"
 #include "shorty/base/text/unicode.h"
+#include "shorty/links/keys/lookup.h"
 #include "shorty/transfer/formats/csv.h"
 #include "shorty/transfer/import/row_reader.h"
 #include "tests/fuzz/property.h"
@@ -18,13 +19,14 @@ void check_row(const ImportRow& row, const LinkRules& rules) {
   require(link.created_at >= 0 && link.created_at <= kLatestTime, "a time can be written");
   require(link.visits >= 0 && link.max_visits.value_or(1) > 0, "counts are in range");
   if (link.key().empty()) return;
-  const BaseUrl& base = rules.base_url();
+  const BaseUrl& base = rules.domains().default_domain().base_url;
   const std::string short_url = base.short_url(link.key());
-  require(base.split_pasted(short_url).key == link.key(), "a short URL leads to its key");
+  require(cache_names(base.split_pasted(short_url)).whole == link.key(),
+          "a short URL leads to its key");
 }
 
 bool check_file(std::string_view text) {
-  static const LinkRules rules(TargetRules(), BaseUrl("https://s.test"));
+  static const LinkRules rules(TargetRules(), Domains(BaseUrl("https://s.test"), {}));
   const MemorySource source(text);
   const ReadOptions options{.user = "dana"};
   RowReader reader(source, options, rules, 0);

@@ -13,6 +13,7 @@ struct User {
   std::string name;
   bool admin = false;
   UnixMs created_at = 0;
+  std::int64_t id = 0;
 };
 
 /// What a secret is good for.
@@ -37,6 +38,11 @@ class AccountTable {
   virtual std::vector<User> users() = 0;
   /// Adds the user, or replaces the one of that name, removed or not.
   virtual void put_user(const User& user) = 0;
+  /// These two also know removed users, whose links and events stay.
+  virtual std::optional<std::int64_t> id_of(std::string_view name) = 0;
+  virtual std::string name_of(std::int64_t id) = 0;
+  /// Gives a name an ID, unless it has one. A `member` is a user from then on, even if removed.
+  virtual void enrol(std::string_view name, bool member, UnixMs now) = 0;
   /// Revokes the user's tokens. The user's links stay, under the same name.
   virtual void remove_user(std::string_view name) = 0;
 

@@ -8,10 +8,9 @@
 
 namespace shorty {
 
-void Caller::require_acting_for(std::string_view owner, std::string_view action) const {
-  if (!acts_for(owner)) {
-    fail(ErrorCode::denied, "{} is not an admin, so cannot {}", quote(user), action);
-  }
+void Caller::refuse_member(std::string_view action) const {
+  if (role != Role::member) return;
+  fail(ErrorCode::denied, "{} is not an admin, so cannot {}", quote(user), action);
 }
 
 void Caller::require_admin(std::string_view action) const {
@@ -40,10 +39,6 @@ std::string accept_user_name(std::string_view name) {
   return to_nfc(trimmed);
 }
 
-void ensure_user(AccountTable& accounts, const std::string& name, UnixMs now) {
-  if (!accounts.user(name)) accounts.put_user({.name = name, .admin = false, .created_at = now});
-}
-
 std::string new_secret() { return std::string(kSecretPrefix) + to_hex(random_bytes(32)); }
 
 std::string hash_secret(std::string_view secret) { return to_hex(sha256(secret)); }
@@ -53,7 +48,7 @@ std::optional<Caller> caller_of(AccountTable& accounts, const std::optional<Toke
   if (!token || (token->expires_at && now >= *token->expires_at)) return std::nullopt;
   const auto user = accounts.user(token->user);
   if (!user) return std::nullopt;
-  return Caller{user->name, user->admin ? Role::admin : Role::member, token->id};
+  return Caller{user->name, user->admin ? Role::admin : Role::member, token->id, user->id};
 }
 
 }  // namespace shorty

@@ -22,13 +22,11 @@ struct Caller {
   Role role = Role::member;
   /// Empty if no token was needed.
   std::string token_id;
-
-  [[nodiscard]] bool acts_for(std::string_view owner) const {
-    return role != Role::member || owner == user;
-  }
+  /// 0 unless there is a token. A member always has one.
+  std::int64_t user_id = 0;
 
   /// These throw Error(denied), saying that the caller cannot `action`.
-  void require_acting_for(std::string_view owner, std::string_view action) const;
+  void refuse_member(std::string_view action) const;
   void require_admin(std::string_view action) const;
 };
 
@@ -36,9 +34,6 @@ std::string_view role_name(Role role);
 
 /// The name to store. Throws Error(invalid).
 std::string accept_user_name(std::string_view name);
-
-/// Adds a member of that name if there is no such user.
-void ensure_user(AccountTable& accounts, const std::string& name, UnixMs now);
 
 /// Starts every secret, so that scanners can find one that has leaked.
 inline constexpr std::string_view kSecretPrefix = "shorty_";

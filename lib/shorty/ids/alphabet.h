@@ -38,7 +38,8 @@ class Alphabet {
 
 /// Crockford's base 32, in the letter cases of ULIDs and of TypeIDs.
 inline constexpr Alphabet kCrockford{"0123456789ABCDEFGHJKMNPQRSTVWXYZ", Alphabet::Case::any};
-inline constexpr Alphabet kLowerCrockford{"0123456789abcdefghjkmnpqrstvwxyz", Alphabet::Case::exact};
+inline constexpr Alphabet kLowerCrockford{"0123456789abcdefghjkmnpqrstvwxyz",
+                                          Alphabet::Case::exact};
 inline constexpr Alphabet kHexDigits{"0123456789abcdef", Alphabet::Case::any};
 
 }  // namespace shorty

@@ -10,10 +10,10 @@
 #include "shorty/base/net/host_address.h"
 #include "shorty/base/net/ip_address.h"
 #include "shorty/base/text/escape.h"
+#include "shorty/ids/alphabet.h"
 #include "shorty/ids/schemes/encrypted_counter.h"
 #include "shorty/ids/schemes/sharded.h"
 #include "shorty/ids/schemes/snowflake.h"
-#include "shorty/ids/alphabet.h"
 #include "shorty/ids/schemes/type_id.h"
 #include "shorty/ids/schemes/uuid.h"
 
@@ -197,7 +197,9 @@ std::vector<std::int64_t> IdIssuer::link_ids(std::size_t count) {
 
 UnixMs IdIssuer::epoch() const { return generators_->epoch(); }
 
-const std::vector<Layout>& IdIssuer::named_layouts() const { return generators_->settings().named_layouts; }
+const std::vector<Layout>& IdIssuer::named_layouts() const {
+  return generators_->settings().named_layouts;
+}
 
 void IdIssuer::keep_lease() { generators_->snowflakes({})->keep_lease(); }
 

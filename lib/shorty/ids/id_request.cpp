@@ -13,8 +13,8 @@
 namespace shorty {
 namespace {
 
-constexpr std::array<std::string_view, 9> kSchemeNames{"snowflake", "uuid4",   "uuid7", "ticket",
-                                                       "step",      "sharded", "random", "ulid", "typeid"};
+constexpr std::array<std::string_view, 9> kSchemeNames{
+    "snowflake", "uuid4", "uuid7", "ticket", "step", "sharded", "random", "ulid", "typeid"};
 constexpr std::size_t kMaxNameBytes = 100;
 
 void check_applies(const IdRequest& request) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <vector>
@@ -10,13 +11,19 @@ namespace shorty {
 
 inline constexpr std::size_t kMaxOtherAliases = 100;
 
+/// The domain of the base URL. Added domains have higher numbers.
+inline constexpr std::int64_t kDefaultDomain = 0;
+
+/// How long a deleted link can be brought back.
+inline constexpr std::int64_t kUndoWindowMs = 30 * kDayMs;
+
 /// All that decides where a visit goes, and whether it may.
 struct Destination {
   std::string target;
   std::optional<UnixMs> starts_at;
   std::optional<UnixMs> expires_at;
   std::optional<std::int64_t> max_visits;
-  int redirect_status = 302;
+  std::int64_t redirect_status = 302;
   bool forward_query = false;
   bool forward_path = false;
   bool disabled = false;
@@ -25,46 +32,53 @@ struct Destination {
   /// Its target is shown only to a visitor who gives the password or spends a visit.
   [[nodiscard]] bool is_protected() const { return has_password || max_visits.has_value(); }
 
+  /// It answers visits with any path after its key.
+  [[nodiscard]] bool takes_paths() const { return forward_path; }
+
   bool operator==(const Destination&) const = default;
 };
 
-/// What a stored link and its public form have in common. Empty text stands for none.
-struct LinkFields : Destination {
+/// A link has an alias, a generated key, or both. Empty text stands for none.
+/// fields/link_fields.cpp says how each member is stored, shown and set.
+struct Link : Destination {
   std::int64_t id = 0;
+  std::int64_t domain_id = kDefaultDomain;
+  std::int64_t user_id = 0;
   std::string alias;
-  std::string user;
-  std::string title;
-  std::vector<std::string> tags;
-  UnixMs created_at = 0;
-  std::int64_t visits = 0;
-
-  bool operator==(const LinkFields&) const = default;
-};
-
-/// A link as it is stored. It has an alias, a generated key, or both.
-struct Link : LinkFields {
   std::string generated_key;
   /// Aliases that it had before, which still work.
   std::vector<std::string> other_aliases;
+  std::string title;
+  std::vector<std::string> tags;
   std::string password_hash;
+  UnixMs created_at = 0;
+  std::optional<UnixMs> deleted_at;
+  /// 1 for a new link, and one more after each change.
+  std::int64_t revision = 1;
+
+  // These come with a link that is read, and are not written with it.
+  std::string user;
+  std::int64_t visits = 0;
+  std::int64_t bots = 0;
+
+  // Domains::name fills these in.
+  std::string domain;
+  std::string short_url;
 
   [[nodiscard]] const std::string& key() const { return alias.empty() ? generated_key : alias; }
 
   /// The keys that lead to it besides key().
   [[nodiscard]] std::vector<std::string> other_keys() const;
 
+  /// key(), and then the others.
+  [[nodiscard]] std::vector<std::string> keys() const;
+
   bool operator==(const Link&) const = default;
 };
 
-/// A link as its users see it.
-struct LinkView : LinkFields {
-  std::string key;
-  std::string short_url;
-  std::vector<std::string> other_keys;
-};
-
-enum class LinkState { live, not_started, expired, used_up, disabled };
+enum class LinkState { live, not_started, expired, used_up, disabled, deleted };
 
 LinkState state_of(const Destination& link, std::int64_t visits, UnixMs now);
+LinkState state_of(const Link& link, UnixMs now);
 
 }  // namespace shorty

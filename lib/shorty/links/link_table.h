@@ -1,44 +1,29 @@
 #pragma once
 
+#include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
-#include <string_view>
 #include <vector>
 
 #include "shorty/links/link.h"
 
 namespace shorty {
 
-/// Selects links. An empty condition selects all.
+/// Selects links. An empty condition selects all that are not deleted.
 struct LinkFilter {
-  /// Part of a key, target, title or tag, in any letter case.
+  /// Part of a key, target, title or tag, in any letter case. Keep it short: an engine's search
+  /// may cost its length for each byte that it looks through.
   std::string search;
   std::string tag;
-  std::string user;
+  std::optional<std::int64_t> user_id;
+  std::optional<std::int64_t> domain_id;
+  /// The deleted links instead, and of those only the ones that were deleted before this time.
+  std::optional<UnixMs> deleted_before;
   /// Only the links that come after this ID in the chosen order.
   std::optional<std::int64_t> after_id;
   bool oldest_first = false;
   std::int64_t limit = 100;
-};
-
-struct IdentifiedDestination : Destination {
-  std::int64_t link_id = 0;
-};
-
-/// A destination, and a position that the change log had reached when it was read.
-struct DatedDestination : IdentifiedDestination {
-  std::int64_t read_at = 0;
-};
-
-inline constexpr std::int64_t kChangesKept = 10'000;
-
-/// The keys whose links were edited or deleted, in commit order.
-struct KeyChanges {
-  std::vector<std::string> keys;
-  /// The position to ask from next time.
-  std::int64_t position = 0;
-  /// The log no longer reaches back far enough, so any link may have changed.
-  bool incomplete = false;
 };
 
 struct LinkTotals {
@@ -48,46 +33,28 @@ struct LinkTotals {
 
 enum class LinkRanking { most_visited, least_visited, newest, random };
 
-/// The links and their keys, inside one transaction.
+/// The links, inside one transaction. Only LinkWriter writes them.
 class LinkTable {
  public:
   virtual ~LinkTable() = default;
 
+  /// Deleted or not.
   virtual std::optional<Link> by_id(std::int64_t id) = 0;
-  virtual std::optional<Link> by_key(std::string_view key) = 0;
-  /// As by_key, but reads no more than a redirect needs.
-  virtual std::optional<IdentifiedDestination> destination(std::string_view key) = 0;
-  /// For a replica, which may have a change before the synchronous standby does: empty unless the
-  /// link, as it is here, is sure to outlive a failover.
-  virtual std::optional<DatedDestination> settled_destination(std::string_view key) = 0;
-  /// Newest first.
-  virtual std::vector<Link> by_target(std::string_view target, std::string_view user) = 0;
   virtual std::vector<Link> list(const LinkFilter& filter) = 0;
 
-  /// These two read all of a user's links, or everyone's for an empty `user`.
-  virtual LinkTotals totals(std::string_view user) = 0;
-  virtual std::vector<Link> ranked(std::string_view user, LinkRanking ranking, std::int64_t skipped,
-                                   std::int64_t limit) = 0;
+  /// Offers `take` the links with the target, owner and domain of `like`, newest first and in
+  /// bounded memory, until it returns true.
+  virtual void find_alike(const Link& like, const std::function<bool(Link&)>& take) = 0;
 
-  struct Alias {
-    std::string text;
-    std::int64_t link_id = 0;
-  };
-  /// The aliases that equal `alias` in any letter case, the oldest link's first.
-  virtual std::vector<Alias> aliases_like(std::string_view alias) = 0;
+  /// These two read all of a user's links, or everyone's.
+  virtual LinkTotals totals(std::optional<std::int64_t> user_id) = 0;
+  virtual std::vector<Link> ranked(std::optional<std::int64_t> user_id, LinkRanking ranking,
+                                   std::int64_t skipped, std::int64_t limit) = 0;
 
-  /// Points a key at a link, unless it is taken. A link's keys are claimed before it is written.
-  [[nodiscard]] virtual bool claim_key(std::string_view key, bool is_alias,
-                                       std::int64_t link_id) = 0;
-
-  /// The link's user must exist. Its visits are the VisitTable's to write.
-  virtual void insert(const Link& link) = 0;
-  /// These two also write the change log. Removing a link frees its keys and drops its visits.
+  /// False if its ID is taken.
+  [[nodiscard]] virtual bool insert(const Link& link) = 0;
   virtual void update(const Link& before, const Link& after) = 0;
-  virtual void remove(const Link& link) = 0;
-
-  /// With no `position`, gives only the log's end.
-  virtual KeyChanges changes_since(std::optional<std::int64_t> position) = 0;
+  virtual void erase(const Link& link) = 0;
 };
 
 }  // namespace shorty

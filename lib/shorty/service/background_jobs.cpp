@@ -8,20 +8,15 @@
 
 #include "shorty/base/error.h"
 #include "shorty/base/log.h"
-#include "shorty/ids/allocation/span_ledger.h"
 
 namespace shorty {
 namespace {
 
 constexpr std::chrono::milliseconds kTick(200);
 
-// With the time that a flush takes, this keeps what a crash can lose under five seconds' worth.
-constexpr std::int64_t kFlushEveryMs = 3 * kSecondMs;
-
 }  // namespace
 
 /// Runs a task on its own thread at every tick, and logs each kind of failure once in an outage.
-/// The task returns whether it did its work, since a tick that it sits out ends no outage.
 class BackgroundJobs::Job {
  public:
   Job(std::string_view purpose, std::function<bool()> task)
@@ -66,54 +61,23 @@ class BackgroundJobs::Job {
   std::thread thread_;
 };
 
-BackgroundJobs::BackgroundJobs(Service& service, VisitBuffer& visits, bool issues_ids)
-    : service_(service), visits_(visits) {
-  service_.changes().catch_up();
-  // A thread each, so that a write that waits for the database delays nothing else.
-  jobs_.push_back(std::make_unique<Job>("follow edits", [this] {
-    service_.changes().catch_up();
+BackgroundJobs::BackgroundJobs() = default;
+BackgroundJobs::~BackgroundJobs() = default;
+
+void BackgroundJobs::start(std::string_view purpose, Task task) {
+  jobs_.push_back(std::make_unique<Job>(purpose, std::move(task)));
+}
+
+void BackgroundJobs::start_every(std::string_view purpose, const Clock& clock,
+                                 std::int64_t interval_ms, std::function<void()> work) {
+  start(purpose, [&clock, interval_ms, due = std::move(work), next_ms = std::int64_t{0}]() mutable {
+    if (clock.steady_ms() < next_ms) return false;
+    next_ms = clock.steady_ms() + interval_ms;
+    due();
     return true;
-  }));
-  jobs_.push_back(std::make_unique<Job>("write visit counts", [this] { return flush_when_due(); }));
-  if (service_.store().is_remote()) {
-    service_.changes().pulse();
-    jobs_.push_back(std::make_unique<Job>("keep time", [this] {
-      service_.changes().pulse();
-      return true;
-    }));
-  }
-  if (issues_ids) {
-    jobs_.push_back(
-        std::make_unique<Job>("keep the machine lease", [this] { return renew_lease_when_due(); }));
-  }
+  });
 }
 
-BackgroundJobs::~BackgroundJobs() {
-  jobs_.clear();
-  try {
-    visits_.flush();
-  } catch (const std::exception& error) {
-    log(LogLevel::error, fmt::format("the last visit counts are lost: {}", error.what()));
-  }
-}
-
-bool BackgroundJobs::flush_when_due() {
-  const std::int64_t now_ms = service_.clock().steady_ms();
-  // After a failure a full buffer waits too, or it would be sorted and put back at every tick.
-  if (now_ms < next_flush_ms_ && (flush_failed_ || !visits_.is_filling())) return false;
-  next_flush_ms_ = now_ms + kFlushEveryMs;
-  flush_failed_ = true;
-  visits_.flush();
-  flush_failed_ = false;
-  return true;
-}
-
-bool BackgroundJobs::renew_lease_when_due() {
-  const std::int64_t now_ms = service_.clock().steady_ms();
-  if (now_ms < next_lease_ms_) return false;
-  next_lease_ms_ = now_ms + kLeaseMs / 3;
-  service_.ids().keep_lease();
-  return true;
-}
+void BackgroundJobs::stop() { jobs_.clear(); }
 
 }  // namespace shorty

@@ -1,34 +1,38 @@
 #pragma once
 
+#include <cstdint>
+#include <functional>
 #include <memory>
+#include <string_view>
 #include <vector>
 
-#include "shorty/service/redirect/visit_buffer.h"
-#include "shorty/service/service.h"
+#include "shorty/base/time/clock.h"
 
 namespace shorty {
 
-/// A server's upkeep, for as long as this object lives: it drops other processes' edits from the
-/// cache, writes visit counts, and keeps the machine lease. A job that fails is logged and tried
-/// again. Destroying it writes the last counts.
+/// Runs a server's upkeep for as long as this object lives. Each job has a thread, so that one that
+/// waits for the database delays no other. A job that fails is logged and tried again.
 class BackgroundJobs {
  public:
-  /// Make it before anything is cached. A node that issues no IDs holds no lease.
-  BackgroundJobs(Service& service, VisitBuffer& visits, bool issues_ids);
+  /// Returns whether it did its work, since a turn that it sits out ends no outage.
+  using Task = std::function<bool()>;
+
+  BackgroundJobs();
   ~BackgroundJobs();
+
+  /// Calls the task five times a second. `purpose` completes "cannot ..." in the log.
+  void start(std::string_view purpose, Task task);
+
+  /// The same for work that is due at once, and then after each interval.
+  void start_every(std::string_view purpose, const Clock& clock, std::int64_t interval_ms,
+                   std::function<void()> work);
+
+  /// Waits for the turns under way.
+  void stop();
 
  private:
   class Job;
 
-  /// These two return false if it is not yet time.
-  bool flush_when_due();
-  bool renew_lease_when_due();
-
-  Service& service_;
-  VisitBuffer& visits_;
-  std::int64_t next_flush_ms_ = 0;
-  bool flush_failed_ = false;
-  std::int64_t next_lease_ms_ = 0;
   std::vector<std::unique_ptr<Job>> jobs_;
 };
 

@@ -3,34 +3,13 @@
 #include "shorty/ids/allocation/span_ledger.h"
 
 namespace shorty {
-namespace {
-
-constexpr std::string_view kBaseUrlProperty = "base-url";
-
-}  // namespace
 
 Service::Service(Store& store, Clock& clock, ServiceSettings settings)
     : store_(store),
       clock_(clock),
-      settings_(std::move(settings)),
-      ids_(store, clock, settings_.ids),
-      keys_(store, clock, settings_.ids.range_size, settings_.ids.range_service),
-      cache_(settings_.cache_bytes),
-      changes_(store, cache_, clock) {}
-
-const LinkRules& Service::rules() {
-  const std::scoped_lock lock(rules_mutex_);
-  if (rules_) return *rules_;
-  if (settings_.base_url) return rules_.emplace(settings_.targets, *settings_.base_url);
-  std::optional<std::string> remembered;
-  store_.read([&](Tables& tables) { remembered = tables.service.property(kBaseUrlProperty); });
-  return rules_.emplace(settings_.targets, BaseUrl(remembered.value_or("http://localhost:8080")));
-}
-
-void Service::remember_base_url() {
-  const std::string& text = rules().base_url().text();
-  store_.write([&](Tables& tables) { tables.service.put_property(kBaseUrlProperty, text); });
-}
+      ids_(store, clock, settings.ids),
+      keys_(store, clock, settings.ids.range_size, settings.ids.range_service),
+      rules_(store, clock, std::move(settings.targets), std::move(settings.base_url)) {}
 
 std::int64_t Service::accept_clock() {
   bool is_behind = false;

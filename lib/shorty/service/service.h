@@ -1,16 +1,15 @@
 #pragma once
 
 #include <atomic>
-#include <mutex>
+#include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "shorty/ids/id_issuer.h"
 #include "shorty/ids/key_generator.h"
-#include "shorty/links/link_input.h"
-#include "shorty/service/events/change_feed.h"
-#include "shorty/service/redirect/link_cache.h"
+#include "shorty/service/links/current_rules.h"
 #include "shorty/service/store.h"
 
 namespace shorty {
@@ -20,10 +19,9 @@ struct ServiceSettings {
   std::optional<BaseUrl> base_url;
   TargetRules targets = TargetRules();
   IdSettings ids;
-  std::size_t cache_bytes = 0;
 };
 
-/// What all callers in one process share. Session and Redirector do the work. Thread-safe.
+/// What the operations of all callers in one process share. Thread-safe.
 class Service {
  public:
   struct Counts {
@@ -31,21 +29,22 @@ class Service {
     std::atomic<std::int64_t> ids_issued{0};
   };
 
+  using ChangeListener = std::function<void(const std::vector<std::string>& stale_keys)>;
+
   Service(Store& store, Clock& clock, ServiceSettings settings);
 
   Store& store() { return store_; }
   Clock& clock() { return clock_; }
   IdIssuer& ids() { return ids_; }
   KeyGenerator& keys() { return keys_; }
-  LinkCache& cache() { return cache_; }
-  ChangeFeed& changes() { return changes_; }
+  CurrentRules& rules() { return rules_; }
   Counts& counts() { return counts_; }
 
-  /// The first call may read the store, so make it outside a transaction.
-  const LinkRules& rules();
-
-  /// Makes this process's base URL the default of later ones.
-  void remember_base_url();
+  /// A process with a cache hears of its own changes at once. Set it before any thread starts.
+  void on_change(ChangeListener listener) { listener_ = std::move(listener); }
+  void report_change(const std::vector<std::string>& stale_keys) const {
+    if (listener_ && !stale_keys.empty()) listener_(stale_keys);
+  }
 
   /// Lets IDs be issued again after a run under a clock that was ahead; see span_ledger.h.
   /// Returns how far ahead it was.
@@ -54,14 +53,11 @@ class Service {
  private:
   Store& store_;
   Clock& clock_;
-  const ServiceSettings settings_;
   IdIssuer ids_;
   KeyGenerator keys_;
-  LinkCache cache_;
-  ChangeFeed changes_;
+  CurrentRules rules_;
   Counts counts_;
-  std::mutex rules_mutex_;
-  std::optional<LinkRules> rules_;
+  ChangeListener listener_;
 };
 
 }  // namespace shorty

@@ -7,6 +7,9 @@
 
 #include "shorty/accounts/account_table.h"
 #include "shorty/ids/allocation/id_store.h"
+#include "shorty/links/domain.h"
+#include "shorty/links/event.h"
+#include "shorty/links/keys/key_table.h"
 #include "shorty/links/link_table.h"
 #include "shorty/stats/visits.h"
 
@@ -37,6 +40,9 @@ class ServiceTable {
 
 struct Tables {
   LinkTable& links;
+  KeyTable& keys;
+  EventTable& events;
+  DomainTable& domains;
   VisitTable& visits;
   AccountTable& accounts;
   IdTable& ids;
@@ -50,10 +56,15 @@ enum class WriteScope {
   /// Links with generated keys, their owners and their idempotency keys. These run beside each
   /// other, so they must not rely on what they have read staying absent.
   new_links,
-  /// The VisitTable, alone; the links that it reads do not change meanwhile.
+  /// The VisitTable, alone.
   visits,
   /// The IdTable, alone.
   ids,
+  /// Any change of links, keys and domains but erasing. These take turns, which keeps notices in
+  /// order, and run beside new_links and visits.
+  links,
+  /// Users, tokens and sign-ins.
+  accounts,
 };
 
 /// Where everything is kept. Reads and writes throw what `work` throws, or Error(unavailable).
@@ -69,14 +80,15 @@ class Store : public IdStore {
   /// As read, for a few lookups by key. It never waits behind searches.
   virtual void read_briefly(const Work& work) { read(work); }
 
+  /// As read, and all of it sees one moment. That holds back the engine's upkeep, so `work` must
+  /// wait for nothing else.
+  virtual void read_snapshot(const Work& work) = 0;
+
   /// All or nothing, and on disk before it returns. If a remote store fails, it may be either.
   /// `work` may run on another thread, and must not use the store itself, so take IDs and keys
   /// beforehand.
   virtual void write_in(WriteScope scope, const Work& work) = 0;
   void write(const Work& work) { write_in(WriteScope::general, work); }
-
-  /// Whether calls cross a network, and so must not be made on an event loop.
-  [[nodiscard]] virtual bool is_remote() const = 0;
 
   /// Throws Error(unavailable) if the store does not answer, or commits are known to stall.
   virtual void require_ready() = 0;

@@ -10,6 +10,10 @@ struct Visitor {
   bool is_bot = false;
   std::string_view browser;
   std::string_view system;
+  /// An ISO code, or empty where it is unknown.
+  std::string_view country;
+  /// As in VisitCount.
+  std::int64_t rule = 0;
 };
 
 /// Bots are crawlers, link previewers, scanners and monitors. Tools such as curl are not.

@@ -10,16 +10,6 @@ namespace {
 
 constexpr std::size_t kMaxShares = 100;
 
-void store_count(VisitTable& table, const VisitCount& count) {
-  if (table.add_to_count(count)) return;
-  if (count.referrer.empty() || table.kinds_on_day(count.link_id, count.day) < kMaxKindsPerDay) {
-    return table.insert_count(count);
-  }
-  VisitCount folded = count;
-  folded.referrer = kOtherReferrers;
-  if (!table.add_to_count(folded)) table.insert_count(folded);
-}
-
 std::vector<LinkStats::Share> largest_first(const std::map<std::string, std::int64_t>& visits) {
   std::vector<LinkStats::Share> shares;
   LinkStats::Share other{std::string(kOtherReferrers), 0};
@@ -40,32 +30,41 @@ std::vector<LinkStats::Share> largest_first(const std::map<std::string, std::int
 
 }  // namespace
 
-void store_visits(VisitTable& table, std::span<const VisitCount> counts) {
-  if (table.add_at_once(counts)) return;
-  while (!counts.empty()) {
-    const std::int64_t link_id = counts.front().link_id;
-    VisitTotals more;
-    std::size_t size = 0;
-    for (; size < counts.size() && counts[size].link_id == link_id; ++size) {
-      (counts[size].is_bot() ? more.bots : more.visits) += counts[size].count;
+VisitCursor::VisitCursor(VisitTable& table, std::int64_t first_link_id, std::int64_t first_day,
+                         std::int64_t last_link_id)
+    : table_(table),
+      last_link_id_(last_link_id),
+      page_{{.link_id = first_link_id, .day = first_day, .rule = -1}} {}
+
+const VisitCount* VisitCursor::next_of(std::int64_t link_id) {
+  constexpr std::int64_t kPageSize = 4000;
+  while (true) {
+    if (next_ == page_.size()) {
+      if (is_last_page_) return nullptr;
+      page_ = table_.counts_after(page_.back(), last_link_id_, kPageSize);
+      is_last_page_ = std::ssize(page_) < kPageSize;
+      next_ = 0;
+    } else if (page_[next_].link_id > link_id) {
+      return nullptr;
+    } else if (const VisitCount& count = page_[next_++]; count.link_id == link_id) {
+      return &count;
     }
-    if (table.add_totals(link_id, more)) {
-      for (const VisitCount& count : counts.first(size)) store_count(table, count);
-    }
-    counts = counts.subspan(size);
   }
 }
 
-LinkStats summarize_visits(VisitTable& table, std::int64_t link_id, std::int64_t days, UnixMs now) {
+LinkStats summarize_visits(VisitTable& table, const Link& link, std::int64_t days, UnixMs now) {
   parse_integer("days", std::to_string(days), 1, kMaxStatsDays);
   const std::int64_t first_day = now / kDayMs - days + 1;
   LinkStats stats;
-  stats.totals = table.totals(link_id);
+  stats.key = link.key();
+  stats.totals = {link.visits, link.bots};
   for (std::int64_t i = 0; i < days; ++i) stats.days.push_back({.start = (first_day + i) * kDayMs});
   std::map<std::string, std::int64_t> referrers;
   std::map<std::string, std::int64_t> browsers;
   std::map<std::string, std::int64_t> systems;
-  for (const VisitCount& count : table.counts(link_id, first_day)) {
+  VisitCursor counts(table, link.id, first_day, link.id);
+  while (const VisitCount* next = counts.next_of(link.id)) {
+    const VisitCount& count = *next;
     if (count.day >= first_day + days) break;
     LinkStats::Day& day = stats.days[static_cast<std::size_t>(count.day - first_day)];
     (count.is_bot() ? day.bots : day.visits) += count.count;

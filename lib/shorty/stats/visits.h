@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "shorty/base/time/clock.h"
+#include "shorty/links/link.h"
 
 namespace shorty {
 
@@ -24,6 +24,10 @@ struct VisitCount {
   std::string browser;
   std::string system;
   std::int64_t count = 0;
+  /// An ISO code, where it is known.
+  std::string country;
+  /// The number of the link's rule that chose the target, from 1; 0 for none.
+  std::int64_t rule = 0;
 
   [[nodiscard]] bool is_bot() const { return browser.empty(); }
   bool operator==(const VisitCount&) const = default;
@@ -39,25 +43,39 @@ class VisitTable {
  public:
   virtual ~VisitTable() = default;
 
-  virtual VisitTotals totals(std::int64_t link_id) = 0;
-  /// False if the link no longer exists.
-  virtual bool add_totals(std::int64_t link_id, VisitTotals more) = 0;
+  /// Adds to the counts and the totals of the links that exist. Once a link has many kinds of
+  /// visitor on one day, further referrers become kOtherReferrers, so that made-up ones cannot fill
+  /// the database. A link's counts must stand together.
+  virtual void add(std::span<const VisitCount> counts) = 0;
 
-  /// By day, then referrer, browser and system.
-  virtual std::vector<VisitCount> counts(std::int64_t link_id, std::int64_t first_day) = 0;
-  virtual std::int64_t kinds_on_day(std::int64_t link_id, std::int64_t day) = 0;
-  /// Adds to the count of the same link, day and kind. False if there is none yet.
-  virtual bool add_to_count(const VisitCount& more) = 0;
-  virtual void insert_count(const VisitCount& count) = 0;
+  /// These two are for imports. A count that is there already stays as it is.
+  virtual void put_totals(std::int64_t link_id, VisitTotals totals) = 0;
+  virtual void put_count(const VisitCount& count) = 0;
 
-  /// Does what store_visits does in one step, where a step for each count would be slow. False,
-  /// having done nothing, elsewhere.
-  virtual bool add_at_once(std::span<const VisitCount> counts) = 0;
+  /// The next counts after that one: by link, day, referrer, browser, system, country and rule.
+  virtual std::vector<VisitCount> counts_after(const VisitCount& last, std::int64_t last_link_id,
+                                               std::int64_t limit) = 0;
+
+  virtual void erase(std::int64_t link_id) = 0;
 };
 
-/// Adds to the counts and the totals. Once a link has many kinds of visitor on one day, further
-/// referrers become kOtherReferrers, so that made-up ones cannot fill the database.
-void store_visits(VisitTable& table, std::span<const VisitCount> counts);
+/// Reads counts in the table's order, a page at a time.
+class VisitCursor {
+ public:
+  /// From a day of one link to the end of another.
+  VisitCursor(VisitTable& table, std::int64_t first_link_id, std::int64_t first_day,
+              std::int64_t last_link_id);
+
+  /// The next count of this link, past those of earlier ones. Null once there are no more.
+  const VisitCount* next_of(std::int64_t link_id);
+
+ private:
+  VisitTable& table_;
+  const std::int64_t last_link_id_;
+  std::vector<VisitCount> page_;
+  std::size_t next_ = 1;
+  bool is_last_page_ = false;
+};
 
 inline constexpr std::int64_t kDefaultStatsDays = 30;
 inline constexpr std::int64_t kMaxStatsDays = 3660;
@@ -85,6 +103,6 @@ struct LinkStats {
 };
 
 /// Sums up the last `days` UTC days, today included. Throws Error(invalid) for a bad count of days.
-LinkStats summarize_visits(VisitTable& table, std::int64_t link_id, std::int64_t days, UnixMs now);
+LinkStats summarize_visits(VisitTable& table, const Link& link, std::int64_t days, UnixMs now);
 
 }  // namespace shorty

@@ -1,12 +1,12 @@
 #include "shorty/http/routing/route.h"
 
-#include "shorty/web/assets.h"
+#include "shorty/http/api/v1/openapi.h"
 #include "tests/unit/support/check.h"
 
 namespace shorty::test {
 
 TEST_CASE("the OpenAPI file describes every API route, and who may call it") {
-  const Json description = parse_json(find_asset("openapi.json").value());
+  const Json description = parse_json(openapi_text());
   for (const Route& route : all_routes()) {
     if (route.access == Access::open && !route.pattern.starts_with("/api/")) continue;
     INFO(route.method, " ", route.pattern);

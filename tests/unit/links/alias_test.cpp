@@ -1,4 +1,4 @@
-#include "shorty/links/alias.h"
+#include "shorty/links/keys/alias.h"
 
 #include "tests/unit/support/check.h"
 
@@ -6,7 +6,7 @@ namespace shorty::test {
 
 TEST_CASE("aliases in any script, and emoji sequences, are kept") {
   for (const char* alias : {"a", "Docs_v1.2~x-", "日本語", "हिन्दी", "٣", "🎉", "👍🏽", "🇨🇭",
-                            "❤\ufe0f", "👩\u200d💻", "1\ufe0f\u20e3", "apis"}) {
+                            "❤\ufe0f", "👩\u200d💻", "1\ufe0f\u20e3", "apis", "rome/api"}) {
     CHECK(accept_alias(alias) == alias);
   }
   CHECK(accept_alias("e\u0301") == "\u00e9");
@@ -23,7 +23,11 @@ TEST_CASE("a bad alias is refused, never mended") {
   const std::initializer_list<std::pair<const char*, const char*>> cases{
       {"", "empty"},
       {" a", "U+0020"},
-      {"a/b", "'/'"},
+      {"a/", "'/'"},
+      {"a//b", "two in a row"},
+      {"a/../b", "a segment"},
+      {"api/b", "reserved"},
+      {"a/b/c/d/e/f/g/h/i", "limit of 8"},
       {"a+", "'+'"},
       {"a%20", "'%'"},
       {"a#", "'#'"},

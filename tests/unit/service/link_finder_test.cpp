@@ -1,65 +1,59 @@
-#include "shorty/service/redirect/link_finder.h"
-
 #include <map>
 
-#include "shorty/service/session.h"
+#include "shorty/service/links/link_writer.h"
+#include "shorty/service/redirect/cluster_finder.h"
 #include "tests/unit/support/check.h"
-#include "tests/unit/support/temp_store.h"
+#include "tests/unit/support/shortener.h"
 
 namespace shorty::test {
 namespace {
 
 class MemoryCache final : public SharedCache {
  public:
-  std::optional<DatedDestination> find(std::string_view key) override {
-    const auto found = entries.find(key);
+  std::optional<DatedRecord> find(LinkCache::Name name) override {
+    const auto found = entries.find(name.text);
     return found == entries.end() ? std::nullopt : std::optional(found->second);
   }
 
-  void put(std::string_view key, const DatedDestination& entry, std::int64_t /*life_ms*/) override {
-    entries[std::string(key)] = entry;
+  void put(LinkCache::Name name, const DatedRecord& entry, std::int64_t /*life_ms*/) override {
+    entries[std::string(name.text)] = entry;
   }
 
-  std::map<std::string, DatedDestination, std::less<>> entries;
+  std::map<std::string, DatedRecord, std::less<>> entries;
+};
+
+struct Cluster : Shortener {
+  Cluster() {
+    for (const char* alias : {"a", "b"}) create("https://old.example", alias);
+  }
+
+  MemoryCache shared;
 };
 
 struct Node {
-  Node(TempStore& store, MemoryCache& shared)
-      : service(store, store.clock(), {}), finder(service, {.shared_cache = &shared}) {
-    service.changes().catch_up();
+  explicit Node(Cluster& cluster, std::size_t cache_bytes = 0)
+      : finder(cluster.store, cluster.service.rules(), cache_bytes, cluster.store.clock(),
+               {.shared_cache = &cluster.shared}) {
+    finder.catch_up();
   }
 
-  std::string target(std::string_view key) {
-    const LinkCache::Value link = finder.fetch(key, kStart);
-    return link ? link->target : "none";
+  std::string target(std::string_view path) {
+    const FoundLink found = finder.fetch({}, split_short_path(path, ""), kStart);
+    return found.link ? found.link->target : "none";
   }
 
-  Service service;
-  LinkFinder finder;
-};
-
-struct Cluster {
-  Cluster() {
-    store.set_remote();
-    for (const char* alias : {"a", "b"})
-      session.create_link({.url = "https://old.example", .alias = alias});
-  }
-
-  TempStore store;
-  MemoryCache shared;
-  Service service{store, store.clock(), {}};
-  Session session{service, {"dana", Role::admin, {}}};
+  ClusterFinder finder;
 };
 
 }  // namespace
 
 TEST_CASE_FIXTURE(Cluster, "a shared entry serves old and new nodes until its own link changes") {
-  Node first(store, shared);
+  Node first(*this);
   first.target("a");
   first.target("b");
-  session.edit_link("a", {.url = "https://new.example"});
-  first.service.changes().catch_up();
-  Node second(store, shared);
+  edit("a", "longURL", "https://new.example");
+  first.finder.catch_up();
+  Node second(*this);
   const auto stale = shared.entries;
   for (Node* node : {&first, &second}) {
     shared.entries = stale;
@@ -70,22 +64,33 @@ TEST_CASE_FIXTURE(Cluster, "a shared entry serves old and new nodes until its ow
   }
 }
 
-TEST_CASE_FIXTURE(Cluster, "an entry from before the change log's reach is not believed") {
-  Node keeping_up(store, shared);
-  Node outrun(store, shared);
+TEST_CASE_FIXTURE(Cluster, "a new key takes its path from a cached link that it lies beneath") {
+  edit("a", "forwardPath", true);
+  Node node(*this, 10'000);
+  CHECK(node.target("a/other") == "https://old.example");
+  CHECK(node.target("a/menu") == "https://old.example");
+  CHECK(node.finder.counts().primary == 1);
+  create("https://menu.example", "a/menu");
+  node.finder.catch_up();
+  CHECK(node.target("a/other") == "https://old.example");
+  CHECK(node.target("a/menu") == "https://menu.example");
+  CHECK(node.target("a/Menu.") == "https://menu.example");
+}
+
+TEST_CASE_FIXTURE(Cluster, "an entry from before the log's reach is not believed") {
+  Node keeping_up(*this);
+  Node outrun(*this);
   keeping_up.target("a");
   const auto stale = shared.entries;
-  session.delete_link("a");
+  session.run(DeleteLink{{"a"}});
   for (int round = 0; round < 2; ++round) {
     store.write([](Tables& tables) {
-      Link link = tables.links.by_key("b").value();
-      link.other_aliases.assign(kChangesKept * 2 / 3, "b");
-      tables.links.update(link, tables.links.by_key("b").value());
+      for (int i = 0; i < kMaxNotices * 2 / 3; ++i) tables.events.append({.keys = {"b"}});
     });
-    keeping_up.service.changes().catch_up();
+    keeping_up.finder.catch_up();
   }
-  outrun.service.changes().catch_up();
-  Node late(store, shared);
+  outrun.finder.catch_up();
+  Node late(*this);
   for (Node* node : {&keeping_up, &outrun, &late}) {
     shared.entries = stale;
     CHECK(node->target("a") == "none");
@@ -94,20 +99,17 @@ TEST_CASE_FIXTURE(Cluster, "an entry from before the change log's reach is not b
 
 TEST_CASE_FIXTURE(Cluster,
                   "a node doubts its memory after it stood still, not when the store does") {
-  Service cached(store, store.clock(), {.cache_bytes = 10'000});
-  ChangeFeed& changes = cached.changes();
-  LinkFinder finder(cached, {});
-  changes.catch_up();
-  finder.fetch("a", kStart);
+  Node node(*this, 10'000);
+  node.target("a");
   const auto answers_after = [&](std::int64_t pause_ms) {
-    changes.pulse();
+    node.finder.pulse();
     store.clock().sleep_ms(pause_ms);
-    return finder.at_hand("a", kStart) != nullptr;
+    return node.finder.at_hand({}, {"a"}, kStart).has_value();
   };
   for (int tick = 0; tick < 20; ++tick) REQUIRE(answers_after(200));
   CHECK(!answers_after(kSecondMs));
   CHECK(!answers_after(0));
-  changes.catch_up();
+  node.finder.catch_up();
   CHECK(answers_after(0));
   CHECK(!answers_after(kSecondMs));
   CHECK(answers_after(500));

@@ -44,7 +44,7 @@ void TempStore::write_in(WriteScope scope, const Work& work) {
   ++writes_;
 }
 
-bool TempStore::is_remote() const { return remote_ || parts_->store.is_remote(); }
+void TempStore::read_snapshot(const Work& work) { parts_->store.read_snapshot(work); }
 
 void TempStore::require_ready() { parts_->store.require_ready(); }
 

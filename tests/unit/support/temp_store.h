@@ -17,7 +17,7 @@ class TempStore final : public Store {
 
   void read(const Work& work) override;
   void write_in(WriteScope scope, const Work& work) override;
-  [[nodiscard]] bool is_remote() const override;
+  void read_snapshot(const Work& work) override;
   void require_ready() override;
 
   FakeClock& clock() { return clock_; }
@@ -25,8 +25,6 @@ class TempStore final : public Store {
 
   /// While set, every write fails as on a full disk.
   void set_failing(bool failing) { failing_ = failing; }
-  /// From now on it says that it is remote, whichever engine it is on.
-  void set_remote() { remote_ = true; }
   [[nodiscard]] int writes() const { return writes_; }
 
  private:
@@ -36,7 +34,6 @@ class TempStore final : public Store {
   std::string folder_;
   std::unique_ptr<Parts> parts_;
   std::atomic<bool> failing_{false};
-  bool remote_ = false;
   std::atomic<int> writes_{0};
 };
 

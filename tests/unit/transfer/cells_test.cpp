@@ -10,7 +10,7 @@ std::string first_time(const std::string& cell, const std::string& later_cell = 
   const std::string sheet = "url\tcreated\na.example\t" + cell + "\nb.example\t" + later_cell;
   const MemorySource source(sheet);
   const ReadOptions options{.user = "dana"};
-  const LinkRules rules(TargetRules(), BaseUrl("https://s.test"));
+  const LinkRules rules(TargetRules(), Domains(BaseUrl("https://s.test"), {}));
   const ImportRow row = RowReader(source, options, rules, 0).next().value_or(ImportRow());
   return row.error ? "rejected" : format_time(row.link.created_at);
 }

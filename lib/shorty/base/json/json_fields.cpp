@@ -30,11 +30,16 @@ bool JsonFields::is_null(std::string_view name) const {
   return value != nullptr && value->kind == Kind::null;
 }
 
+const Json* JsonFields::any(std::string_view name) {
+  if (std::find(known_.begin(), known_.end(), name) == known_.end()) known_.push_back(name);
+  const Json* value = object_.find(name);
+  return value == nullptr || value->kind == Kind::null ? nullptr : value;
+}
+
 const Json* JsonFields::take(std::string_view name, std::string_view expected, Kind kind,
                              Kind other_kind) {
-  known_.push_back(name);
-  const Json* value = object_.find(name);
-  if (value == nullptr || value->kind == Kind::null) return nullptr;
+  const Json* value = any(name);
+  if (value == nullptr) return nullptr;
   if (value->kind != kind && value->kind != other_kind) fail_type(name, expected);
   return value;
 }

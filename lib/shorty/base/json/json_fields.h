@@ -26,6 +26,8 @@ class JsonFields {
   std::optional<std::int64_t> integer(std::string_view name);
   std::optional<TimeInput> time(std::string_view name);
   std::optional<std::vector<std::string>> strings(std::string_view name);
+  /// Of whatever kind, or a null pointer.
+  const Json* any(std::string_view name);
   const std::vector<Json>& array(std::string_view name);
 
   /// Throws if the object has a member that was not asked for, or has one twice.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <cstring>
 
 #include "shorty/base/error.h"
 #include "shorty/base/text/escape.h"
@@ -77,6 +78,11 @@ std::int64_t parse_integer(std::string_view what, std::string_view text, std::in
          quote(text));
   }
   return value;
+}
+
+bool contains_long(std::string_view text, std::string_view part) {
+  return part.empty() ||
+         (!text.empty() && memmem(text.data(), text.size(), part.data(), part.size()) != nullptr);
 }
 
 std::string to_hex(std::string_view bytes) {

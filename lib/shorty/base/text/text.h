@@ -46,6 +46,16 @@ std::optional<std::uint64_t> parse_unsigned(std::string_view text, int base = 10
 std::int64_t parse_integer(std::string_view what, std::string_view text, std::int64_t min,
                            std::int64_t max);
 
+/// As contains, in time that grows only with the sum of the lengths, whatever the texts repeat.
+bool contains_long(std::string_view text, std::string_view part);
+
+/// FNV-1a. Its results are stored, so it can never change.
+constexpr std::uint64_t lasting_hash(std::string_view text) {
+  std::uint64_t hash = 0xCBF29CE484222325;
+  for (const char c : text) hash = (hash ^ static_cast<unsigned char>(c)) * 0x100000001B3;
+  return hash;
+}
+
 std::string to_hex(std::string_view bytes);
 std::optional<std::string> from_hex(std::string_view hex);
 

@@ -96,6 +96,19 @@ bool is_emoji(char32_t c) {
          has_property(c, UCHAR_REGIONAL_INDICATOR);
 }
 
+bool is_punctuation(char32_t c) { return in_categories(c, U_GC_P_MASK); }
+
+bool is_invisible(char32_t c) {
+  return has_property(c, UCHAR_WHITE_SPACE) || has_property(c, UCHAR_DEFAULT_IGNORABLE_CODE_POINT);
+}
+
+bool is_lasting_sign(char32_t c) {
+  UVersionInfo age{};
+  u_charAge(static_cast<UChar32>(c), age);
+  return in_categories(c, U_GC_L_MASK | U_GC_M_MASK | U_GC_N_MASK | U_GC_S_MASK) &&
+         !is_invisible(c) && (age[0] < 15 || (age[0] == 15 && age[1] == 0));
+}
+
 std::string_view trim_unicode(std::string_view text) {
   if (is_ascii(text)) return trim(text);
   std::size_t first = text.size();

@@ -22,6 +22,15 @@ bool is_word_character(char32_t c);
 /// A pictograph, a skin tone or half of a flag.
 bool is_emoji(char32_t c);
 
+bool is_punctuation(char32_t c);
+
+/// White space, or a character that takes no room when printed.
+bool is_invisible(char32_t c);
+
+/// A visible letter, mark, number or symbol that Unicode 15 has. Later characters never count, so
+/// that the answer can be stored, and stays the same with a newer ICU.
+bool is_lasting_sign(char32_t c);
+
 /// Without surrounding Unicode white space or byte order marks.
 std::string_view trim_unicode(std::string_view text);
 

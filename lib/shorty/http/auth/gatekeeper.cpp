@@ -41,8 +41,7 @@ std::string_view session_cookie(const Request& request) {
 }
 
 Gatekeeper::Gatekeeper(Store& store, const Clock& clock, BaseUrl base_url, GateSettings settings)
-    : store_is_remote_(store.is_remote()),
-      base_url_(std::move(base_url)),
+    : base_url_(std::move(base_url)),
       settings_(std::move(settings)),
       authenticator_(store, clock),
       calls_(clock, settings_.calls_per_minute),
@@ -50,8 +49,8 @@ Gatekeeper::Gatekeeper(Store& store, const Clock& clock, BaseUrl base_url, GateS
       password_guesses_(clock, kPasswordGuessesPerMinute) {}
 
 bool Gatekeeper::allows_local_mode() {
-  return settings_.mode != AuthMode::token && !store_is_remote_ && settings_.listens_on_loopback &&
-         base_url_.is_loopback() &&
+  return settings_.mode != AuthMode::token && !settings_.store_is_shared &&
+         settings_.listens_on_loopback && base_url_.is_loopback() &&
          (settings_.mode == AuthMode::local || !authenticator_.ever_had_token());
 }
 
@@ -147,8 +146,8 @@ std::string Gatekeeper::describe_mode() {
   }
   std::string text = "token mode: redirects are public, and the API needs a token";
   if (settings_.mode == AuthMode::local) {
-    text += store_is_remote_ ? ", since the store is not SQLite"
-                             : ", since the address or base URL is not loopback";
+    text += settings_.store_is_shared ? ", since the store is not SQLite"
+                                      : ", since the address or base URL is not loopback";
   }
   if (!authenticator_.ever_had_token())
     text += fmt::format("; there is none yet, so {}", kHowToGetAToken);

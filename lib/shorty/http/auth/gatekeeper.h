@@ -18,6 +18,8 @@ enum class AuthMode { automatic, token, local };
 struct GateSettings {
   AuthMode mode = AuthMode::automatic;
   bool listens_on_loopback = false;
+  /// Other machines may use the store, so being on this one proves nothing.
+  bool store_is_shared = false;
   std::int64_t calls_per_minute = 6000;
   std::vector<IpNetwork> trusted_proxies;
 };
@@ -52,7 +54,6 @@ class Gatekeeper {
   [[nodiscard]] bool is_local(const Request& request) const;
   void refuse_credentials(const Request& request, Response& response);
 
-  const bool store_is_remote_;
   const BaseUrl base_url_;
   const GateSettings settings_;
   Authenticator authenticator_;

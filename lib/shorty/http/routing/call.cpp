@@ -11,6 +11,10 @@ std::optional<std::string> Call::header(const std::string& name) const {
   return request.get_header_value(name);
 }
 
+Domains::Entry Call::domain() const {
+  return site.service.rules().last_seen()->domains().of_visit(received.header("Host"));
+}
+
 Parameters Call::query() const {
   std::string_view target = request.target;
   take_until(target, '?');

@@ -13,6 +13,7 @@
 namespace shorty {
 
 class Gatekeeper;
+class LinkFinder;
 class Redirector;
 class RequestMetrics;
 class VisitBuffer;
@@ -23,6 +24,7 @@ struct Site {
   const BaseUrl& base_url;
   Gatekeeper& gate;
   Redirector& redirector;
+  LinkFinder& finder;
   VisitBuffer& visits;
   RequestMetrics& metrics;
   /// How long a shared cache may keep a redirect; 0 for not at all.
@@ -56,6 +58,9 @@ struct Call {
 
   /// The first header of that name, in any letter case.
   [[nodiscard]] std::optional<std::string> header(const std::string& name) const;
+
+  /// The domain that its Host header names.
+  [[nodiscard]] Domains::Entry domain() const;
 
   [[nodiscard]] Parameters query() const;
 

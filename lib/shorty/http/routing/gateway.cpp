@@ -21,7 +21,16 @@ void set_usual_headers(Response& response, UnixMs now) {
 
 /// A proxy that strips the base URL's path `/go` sends the link `/go/go` as `/go`. So that bare
 /// path is tried as a link, and is the web page only if there is none.
-std::string_view routed_path(const Site& site, std::string_view path) {
+std::string_view routed_path(const Site& site, const Request& request) {
+  const std::string_view path = request.path;
+  if (site.service.rules().has_added_domains()) {
+    const CurrentRules::Rules rules = site.service.rules().last_seen();
+    const Domains::Entry* domain = rules->domains().added(request.header("Host"));
+    // Pages name their assets by the base URL's path, on whichever domain they are.
+    if (domain != nullptr && !site.base_url.strip_path(path).starts_with("/-/")) {
+      return domain->base_url.strip_path(path);
+    }
+  }
   const bool may_be_link =
       path == site.base_url.path() && is_link_path(path) && serves(site.role, NodeRole::redirect);
   return may_be_link ? path : site.base_url.strip_path(path);
@@ -29,18 +38,20 @@ std::string_view routed_path(const Site& site, std::string_view path) {
 
 }  // namespace
 
-Gateway::Gateway(Service& service, VisitBuffer& visits, const GatewaySettings& settings)
+Gateway::Gateway(Service& service, LinkFinder& finder, VisitBuffer& visits,
+                 const GatewaySettings& settings)
     : clock_(service.clock()),
       access_log_(settings.access_log),
-      gate_(service.store(), clock_, service.rules().base_url(), settings.gate),
-      redirector_(service, visits, settings.copies),
-      site_{service,  service.rules().base_url(), gate_,        redirector_, visits,
-            metrics_, settings.cdn_ttl_ms,        settings.role},
+      base_url_(service.rules().last_seen()->domains().default_domain().base_url),
+      gate_(service.store(), clock_, base_url_, settings.gate),
+      redirector_(service.store(), clock_, service.rules(), finder, visits),
+      site_{service,  base_url_,           gate_,        redirector_, finder, visits,
+            metrics_, settings.cdn_ttl_ms, settings.role},
       link_metric_(metrics_.add_route(visit_route().pattern)),
       unknown_metric_(metrics_.add_route("unknown")),
       // Writers mostly wait for a shared commit, so more of them make larger groups.
-      workers_{WorkerPool(service.store().is_remote() ? 16 : 4, 2048), WorkerPool(8, 256),
-               WorkerPool(64, 512), WorkerPool(1, 64), WorkerPool(4, 64)} {
+      workers_{WorkerPool(settings.lookup_threads, 2048), WorkerPool(8, 256), WorkerPool(64, 512),
+               WorkerPool(1, 64), WorkerPool(4, 64)} {
   for (const Route& route : all_routes())
     route_metrics_.push_back(metrics_.add_route(route.pattern));
 }
@@ -79,7 +90,7 @@ std::optional<Lane> Gateway::try_redirect(Job& job) {
 
 bool Gateway::handle(Exchange& exchange) {
   const Request& request = exchange.request();
-  Job job{exchange, routed_path(site_, request.path), clock_.steady_us(), {}, unknown_metric_};
+  Job job{exchange, routed_path(site_, request), clock_.steady_us(), {}, unknown_metric_};
   std::optional<Lane> lane = Lane::loop;
   if (is_link_path(job.path)) {
     lane = try_redirect(job);

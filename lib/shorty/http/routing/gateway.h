@@ -18,14 +18,17 @@ struct GatewaySettings {
   /// Null for none.
   AccessLog* access_log = nullptr;
   NodeRole role = NodeRole::all;
-  LinkCopies copies;
+  /// For the visits that an event loop cannot answer.
+  std::size_t lookup_threads = 4;
 };
 
 /// Takes each request to its answer: it redirects at once where it can, and otherwise finds the
 /// route, moves to the route's lane, checks the caller, and records the result.
 class Gateway final : public RequestHandler {
  public:
-  Gateway(Service& service, VisitBuffer& visits, const GatewaySettings& settings);
+  /// The finder must have caught up.
+  Gateway(Service& service, LinkFinder& finder, VisitBuffer& visits,
+          const GatewaySettings& settings);
   ~Gateway() override;
 
   bool handle(Exchange& exchange) override;
@@ -60,6 +63,7 @@ class Gateway final : public RequestHandler {
 
   Clock& clock_;
   AccessLog* const access_log_;
+  const BaseUrl base_url_;
   Gatekeeper gate_;
   Redirector redirector_;
   RequestMetrics metrics_;

@@ -3,7 +3,7 @@
 #include "shorty/base/text/escape.h"
 #include "shorty/base/text/text.h"
 #include "shorty/http/routing/routes.h"
-#include "shorty/links/alias.h"
+#include "shorty/links/keys/alias.h"
 
 namespace shorty {
 namespace {
@@ -27,8 +27,8 @@ std::optional<Parameters> fit(std::string_view pattern, std::string_view path) {
 const Routes& all_routes() {
   static const Routes routes = [] {
     Routes all;
-    for (const Routes& group : {link_routes(), id_routes(), account_routes(), session_routes(),
-                                system_routes(), page_routes(), yourls_routes()}) {
+    for (const Routes& group : {endpoint_routes(), id_routes(), session_routes(), system_routes(),
+                                page_routes(), yourls_routes()}) {
       all.insert(all.end(), group.begin(), group.end());
     }
     return all;

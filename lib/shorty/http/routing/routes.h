@@ -5,9 +5,8 @@
 
 namespace shorty {
 
-Routes link_routes();
+Routes endpoint_routes();
 Routes id_routes();
-Routes account_routes();
 Routes session_routes();
 Routes system_routes();
 Routes page_routes();

@@ -32,7 +32,14 @@ void send_asset(const Call& call, std::string_view name, Response& response) {
 }
 
 void home(const Call& call, Response& response) {
-  send_page(response, 200, home_page(call.site.base_url.path()));
+  send_page(response, 200, home_page(call.domain().base_url.path()));
+}
+
+void root(const Call& call, Response& response) {
+  const std::string url = call.domain().home;
+  if (url.empty()) return home(call, response);
+  set_status(response, 302);
+  set_header(response, "Location", url);
 }
 
 void asset(const Call& call, Response& response) {
@@ -42,7 +49,8 @@ void asset(const Call& call, Response& response) {
 void favicon(const Call& call, Response& response) { send_asset(call, "favicon.ico", response); }
 
 QrCode qr_code(const Call& call) {
-  return QrCode(call.session().get_link(call.parameter("key")).short_url);
+  const ShowLink request{{call.parameter("key"), call.query().get("domain").value_or("")}};
+  return QrCode(call.session().run(request).short_url);
 }
 
 void qr_svg(const Call& call, Response& response) {
@@ -59,7 +67,7 @@ void qr_png(const Call& call, Response& response) {
 
 Routes page_routes() {
   return {
-      {"GET", "/", Access::open, Lane::loop, home},
+      {"GET", "/", Access::open, Lane::loop, root},
       {"GET", "/-/", Access::open, Lane::loop, home},
       {"GET", "/-/{file}", Access::open, Lane::loop, asset, false, NodeRole::all},
       {"GET", "/favicon.ico", Access::open, Lane::loop, favicon, false, NodeRole::all},

@@ -1,7 +1,7 @@
 #include "shorty/base/text/escape.h"
+#include "shorty/http/api/v1/openapi.h"
 #include "shorty/http/monitoring/metrics.h"
 #include "shorty/http/routing/routes.h"
-#include "shorty/web/assets.h"
 
 namespace shorty {
 namespace {
@@ -27,7 +27,7 @@ void readiness(const Call& call, Response& response) {
     return send_problem(response, {ErrorCode::unavailable, "this node is stopping"});
   if (!serves(call.site.role, role)) return send_problem(response, wrong_role(call.site.role));
   if (role == NodeRole::redirect) {
-    call.site.redirector.finder().require_a_source();
+    call.site.finder.require_a_source();
   } else {
     call.site.service.store().require_ready();
   }
@@ -46,18 +46,18 @@ void options(const Call& /*call*/, Response& response) {
 
 void openapi(const Call& /*call*/, Response& response) {
   set_status(response, 200);
-  set_body(response, "application/json", std::string(find_asset("openapi.json").value_or("")));
+  set_body(response, "application/json", openapi_text());
 }
 
 void metrics(const Call& call, Response& response) {
-  const LinkCache::Counts cache = call.site.service.cache().counts();
+  const LinkCache::Counts cache = call.site.finder.cache_counts();
   const Service::Counts& counts = call.site.service.counts();
   std::string text;
   call.site.metrics.write(text);
   write_metric(text, "shorty_cache_hits_total", "Visits whose link was in memory.", cache.hits);
   write_metric(text, "shorty_cache_misses_total", "Visits whose link was not in memory.",
                cache.misses);
-  const LinkFinder::Counts& lookups = call.site.redirector.finder().counts();
+  const LinkFinder::Counts& lookups = call.site.finder.counts();
   write_metric(text, "shorty_lookups_total", "Lookups of a key that each source answered.",
                "source",
                {{"redis", lookups.shared_cache},

@@ -4,6 +4,7 @@
 #include "shorty/http/auth/gatekeeper.h"
 #include "shorty/http/routing/failures.h"
 #include "shorty/http/routing/routes.h"
+#include "shorty/links/link_errors.h"
 #include "shorty/links/urls/host.h"
 #include "shorty/links/urls/url_parts.h"
 #include "shorty/web/pages.h"
@@ -30,6 +31,10 @@ bool announces_prefetch(const Request::Header& header) {
 }
 
 void send_refusal(const Call& call, const VisitOutcome& outcome, Response& response) {
+  if (!outcome.location.empty()) {
+    set_status(response, 302);
+    return set_header(response, "Location", outcome.location);
+  }
   if (outcome.expired_at && wants_page(call)) {
     return send_page(response, 410, expired_page(call.site.base_url.path(), *outcome.expired_at));
   }
@@ -71,11 +76,15 @@ void send_outcome(const Call& call, const VisitOutcome& outcome, Response& respo
 }
 
 void preview(const Call& call, Visit visit, Response& response) {
-  visit.path.key.pop_back();
+  if (visit.path.key.ends_with('+')) {
+    visit.path.key.pop_back();
+  } else {
+    visit.path.rest.remove_suffix(1);
+  }
   visit.follows = false;
   const VisitOutcome outcome = call.site.redirector.visit(visit);
   if (outcome.error) return send_refusal(call, outcome, response);
-  std::string short_url = call.site.base_url.short_url(visit.path.key);
+  std::string short_url = call.domain().base_url.short_url(visit.path.key);
   short_url += visit.path.rest;
   if (!visit.path.query.empty()) short_url += '?' + std::string(visit.path.query);
   const std::string host = browser_host(split_url(outcome.location).host).value_or("");
@@ -93,7 +102,8 @@ void follow(const Call& call, Response& response) {
     return send_page(response, 200, home_page(call.site.base_url.path()));
   }
   // An imported key may itself end in a plus.
-  if (missed && visit.path.key.ends_with('+')) return preview(call, visit, response);
+  if (missed && (visit.path.key.ends_with('+') || visit.path.rest.ends_with('+')))
+    return preview(call, visit, response);
   send_outcome(call, outcome, response);
 }
 
@@ -157,6 +167,7 @@ bool is_visit_method(std::string_view method) {
 
 Visit visit_of(const Request& request, std::string_view path) {
   return {.path = split_short_path(path, request.query),
+          .host = request.header("Host"),
           .user_agent = request.header("User-Agent"),
           .referer = request.header("Referer"),
           .follows = request.method != "HEAD",

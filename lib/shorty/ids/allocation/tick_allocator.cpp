@@ -107,7 +107,9 @@ void TickAllocator::take(std::int64_t count, const Sink& sink, bool spread) {
       } else if (cursor_ > now) {
         wait_for_cursor(now, stalled_ms);
       } else {
-        if (spread && sequence_ == 0) sequence_ = static_cast<int>(random_number() % static_cast<std::uint64_t>(sequences_per_ms_));
+        if (spread && sequence_ == 0)
+          sequence_ =
+              static_cast<int>(random_number() % static_cast<std::uint64_t>(sequences_per_ms_));
         const auto size = std::min<std::int64_t>(count, sequences_per_ms_ - sequence_);
         const Ticks ticks{cursor_, grant_.slot, sequence_, static_cast<int>(size)};
         last_issued_ = cursor_;

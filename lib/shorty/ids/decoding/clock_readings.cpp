@@ -35,7 +35,8 @@ std::optional<UnixMs> as_calendar_digits(std::uint64_t number) {
   };
   CivilTime time;
   time.millisecond = take(1000);
-  for (int* pair : {&time.second, &time.minute, &time.hour, &time.day, &time.month}) *pair = take(100);
+  for (int* pair : {&time.second, &time.minute, &time.hour, &time.day, &time.month})
+    *pair = take(100);
   time.year = take(10'000);
   return time.year >= 2000 ? from_civil(time, Zone::utc) : std::nullopt;
 }
@@ -48,11 +49,14 @@ std::optional<ClockReading> as_clock_reading(std::uint64_t number, UnixMs now) {
   for (const ClockKind& clock : kClocks) {
     const Uint128 elapsed_ns = Uint128{number} * static_cast<Uint128>(clock.scale.tick_ns);
     const auto reaches = [&](UnixMs time) {
-      return time < clock.scale.epoch || elapsed_ns >= static_cast<Uint128>(time - clock.scale.epoch) * kNsPerMs;
+      return time < clock.scale.epoch ||
+             elapsed_ns >= static_cast<Uint128>(time - clock.scale.epoch) * kNsPerMs;
     };
     const bool is_doubtful = clock.has_size_of_ids && !is_round;
-    if (reaches(is_doubtful ? now - 5 * kYearMs : kYear2000) && !reaches(now + (is_doubtful ? 1 : 20) * kYearMs)) {
-      return ClockReading{clock.name, clock.scale.epoch + static_cast<std::int64_t>(elapsed_ns / kNsPerMs)};
+    if (reaches(is_doubtful ? now - 5 * kYearMs : kYear2000) &&
+        !reaches(now + (is_doubtful ? 1 : 20) * kYearMs)) {
+      return ClockReading{clock.name,
+                          clock.scale.epoch + static_cast<std::int64_t>(elapsed_ns / kNsPerMs)};
     }
   }
   if (const auto time = as_calendar_digits(number); time && *time < now + kYearMs)

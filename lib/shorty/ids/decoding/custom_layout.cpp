@@ -16,21 +16,25 @@ constexpr std::size_t kMaxNameLength = 32;
 
 /// The members that a result's JSON has besides its fields, and those of a failure's.
 constexpr std::array<std::string_view, 12> kReservedFields{
-    "id", "layout", "layouts", "localTime", "computedShard", "warnings",
-    "bits", "digits", "line", "file", "code", "detail"};
+    "id",   "layout", "layouts", "localTime", "computedShard", "warnings",
+    "bits", "digits", "line",    "file",      "code",          "detail"};
 
 void check_name(std::string_view what, std::string_view name) {
-  const auto is_allowed = [](char c) { return is_letter(c) || is_digit(c) || c == '_' || c == '-'; };
+  const auto is_allowed = [](char c) {
+    return is_letter(c) || is_digit(c) || c == '_' || c == '-';
+  };
   if (name.empty() || name.size() > kMaxNameLength || !is_letter(name.front()) ||
       !std::all_of(name.begin(), name.end(), is_allowed)) {
-    fail(ErrorCode::invalid, "{} is up to {} letters, digits, '_' and '-', and starts with a letter; {} is not",
-         what, kMaxNameLength, quote(name));
+    fail(ErrorCode::invalid,
+         "{} is up to {} letters, digits, '_' and '-', and starts with a letter; {} is not", what,
+         kMaxNameLength, quote(name));
   }
 }
 
 LayoutPart parse_part(std::string_view text) {
   if (!contains(text, ':')) {
-    fail(ErrorCode::invalid, "a layout's field is NAME:BITS, as in sequence:12, not {}", quote(text));
+    fail(ErrorCode::invalid, "a layout's field is NAME:BITS, as in sequence:12, not {}",
+         quote(text));
   }
   const std::string_view name = trim(take_until(text, ':'));
   check_name("a field's name", name);
@@ -38,7 +42,8 @@ LayoutPart parse_part(std::string_view text) {
     fail(ErrorCode::invalid, "a field cannot be called {}, which JSON results use", quote(name));
   }
   return {std::string(name == "time" ? kTimePart : name),
-          static_cast<int>(parse_integer(fmt::format("the width of {}", quote(name)), trim(text), 1, 64))};
+          static_cast<int>(
+              parse_integer(fmt::format("the width of {}", quote(name)), trim(text), 1, 64))};
 }
 
 Layout parse_fields(std::string_view fields) {
@@ -51,10 +56,12 @@ Layout parse_fields(std::string_view fields) {
     if (part.name != kUnusedPart &&
         std::any_of(layout.parts.begin(), layout.parts.end(),
                     [&](const LayoutPart& other) { return other.name == part.name; })) {
-      fail(ErrorCode::invalid, "the layout has the field {} twice", quote(is_time ? "time" : part.name));
+      fail(ErrorCode::invalid, "the layout has the field {} twice",
+           quote(is_time ? "time" : part.name));
     }
     if (bits += part.width; bits > 64) {
-      fail(ErrorCode::invalid, "the layout {} is over 64 bits: with {} it has {}", quote(fields), quote(trim(text)), bits);
+      fail(ErrorCode::invalid, "the layout {} is over 64 bits: with {} it has {}", quote(fields),
+           quote(trim(text)), bits);
     }
     if (is_time) layout.scale = TimeScale{};
     layout.parts.push_back(part);
@@ -78,14 +85,16 @@ std::int64_t parse_tick(std::string_view text) {
       tick_ns = Uint128{*count} * static_cast<Uint128>(ns);
   }
   if (tick_ns == 0 || tick_ns > kLongestNs) {
-    fail(ErrorCode::invalid, "a tick is from 1ns to 1d, such as 1us, 10ms or 1s, not {}", quote(text));
+    fail(ErrorCode::invalid, "a tick is from 1ns to 1d, such as 1us, 10ms or 1s, not {}",
+         quote(text));
   }
   return static_cast<std::int64_t>(tick_ns);
 }
 
 TimeScale& scale_to_change(Layout& layout, std::string_view option) {
   if (!layout.scale || layout.shape != IdShape::number) {
-    fail(ErrorCode::invalid, "the option '{}' does not apply to the layout {}", option, layout.name);
+    fail(ErrorCode::invalid, "the option '{}' does not apply to the layout {}", option,
+         layout.name);
   }
   return *layout.scale;
 }
@@ -116,8 +125,10 @@ Layout parse_named_layout(std::string_view definition) {
   std::vector<std::string_view> words = split(trim(definition), ' ');
   std::erase(words, "");
   if (words.size() < 2) {
-    fail(ErrorCode::invalid, "{} is not a name and fields, as in 'orders time:41,shard:13,sequence:10 epoch=2020-01-01'",
-         quote(definition));
+    fail(
+        ErrorCode::invalid,
+        "{} is not a name and fields, as in 'orders time:41,shard:13,sequence:10 epoch=2020-01-01'",
+        quote(definition));
   }
   check_name("a layout's name", words[0]);
   if (words[0] == "all" || find_layout(words[0]) != nullptr) {
@@ -133,7 +144,8 @@ Layout parse_named_layout(std::string_view definition) {
     } else if (option == "tick") {
       scale_to_change(layout, option).tick_ns = parse_tick(value);
     } else {
-      fail(ErrorCode::invalid, "after its fields a layout takes epoch= and tick=, not {}", quote(*word));
+      fail(ErrorCode::invalid, "after its fields a layout takes epoch= and tick=, not {}",
+           quote(*word));
     }
   }
   return layout;

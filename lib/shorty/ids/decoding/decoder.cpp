@@ -11,7 +11,8 @@
 namespace shorty {
 namespace {
 
-constexpr std::string_view kWhatElse = "it may be a counter, a random or tidb ID, or have an epoch of its own";
+constexpr std::string_view kWhatElse =
+    "it may be a counter, a random or tidb ID, or have an epoch of its own";
 
 LayoutChoice without_all(LayoutChoice choice) {
   if (choice.layout == "all") choice.layout.reset();
@@ -53,7 +54,8 @@ IdDecoder::IdDecoder(const DecodeOptions& options)
   if (options.layout || (!options.epoch && !options.tick)) return;
   for (const Layout& layout : all_layouts()) {
     if (layout.shape != IdShape::number || !layout.scale) continue;
-    adjusted_.push_back(choose_layout({.layout = layout.name, .epoch = options.epoch, .tick = options.tick}));
+    adjusted_.push_back(
+        choose_layout({.layout = layout.name, .epoch = options.epoch, .tick = options.tick}));
   }
 }
 
@@ -71,7 +73,8 @@ const Layout& IdDecoder::layout_for(const RawId& id, UnixMs now) const {
     case IdShape::spelled: return chosen_.name == id.spelled_as->name ? chosen_ : *id.spelled_as;
     case IdShape::number: break;
   }
-  if (is_named_ || id.hint.layout == nullptr || id.hint.layout->shape != IdShape::number) return chosen_;
+  if (is_named_ || id.hint.layout == nullptr || id.hint.layout->shape != IdShape::number)
+    return chosen_;
   const Layout& hinted = as_adjusted(*id.hint.layout);
   return !id.hint.is_guess || is_plausible(id, hinted, now) ? hinted : chosen_;
 }
@@ -97,13 +100,16 @@ std::string IdDecoder::describe_other_fits(const RawId& id, const Layout& used, 
   std::vector<std::string> fits;
   for (const Layout* layout : layouts_that_fit(id, now)) {
     if (layout == &used) continue;
-    fits.push_back(fmt::format("{} ({})", layout->name, format_date(time_of(id, *layout).value_or(0))));
+    fits.push_back(
+        fmt::format("{} ({})", layout->name, format_date(time_of(id, *layout).value_or(0))));
   }
   return join(fits, ", ");
 }
 
-std::string IdDecoder::doubt_about_time(const RawId& id, const DecodedId& decoded, UnixMs now) const {
-  const std::string oddity = decoded.time ? oddity_of_time(*decoded.time, *decoded.layout, now) : "";
+std::string IdDecoder::doubt_about_time(const RawId& id, const DecodedId& decoded,
+                                        UnixMs now) const {
+  const std::string oddity =
+      decoded.time ? oddity_of_time(*decoded.time, *decoded.layout, now) : "";
   if (oddity.empty()) return {};
   std::string doubt = fmt::format("as {}, its time is {}", decoded.layout->name, oddity);
   if (id.shape != IdShape::number) return doubt;
@@ -120,10 +126,12 @@ DecodedId IdDecoder::read(const RawId& id, const Layout& layout, UnixMs now) con
     if (auto warning = clock_warning(id, now)) decoded.warnings.push_back(std::move(*warning));
   }
   if (!doubt.empty()) decoded.warnings.push_back(std::move(doubt));
-  if (id.shape == IdShape::spelled && &layout != named_layout() && id.hint.layout != id.spelled_as &&
+  if (id.shape == IdShape::spelled && &layout != named_layout() &&
+      id.hint.layout != id.spelled_as &&
       layout.spelling.proof == Spelling::Proof::plausible_time_and_site) {
     decoded.warnings.push_back(fmt::format(
-        "only its length says that it is of the layout {}; other sites' keys look the same", layout.name));
+        "only its length says that it is of the layout {}; other sites' keys look the same",
+        layout.name));
   }
   if (shard_rule_) add_shard(decoded, shard_rule_->shard_of(id.value));
   return decoded;
@@ -132,14 +140,16 @@ DecodedId IdDecoder::read(const RawId& id, const Layout& layout, UnixMs now) con
 std::vector<DecodedId> IdDecoder::decode(const RawId& id, UnixMs now) const {
   std::vector<DecodedId> readings;
   if (tries_all_ && id.shape == IdShape::number) {
-    for (const Layout* layout : layouts_that_fit(id, now)) readings.push_back(read(id, *layout, now));
+    for (const Layout* layout : layouts_that_fit(id, now))
+      readings.push_back(read(id, *layout, now));
     if (!readings.empty()) return readings;
     fail(ErrorCode::invalid, "no layout gives {} a plausible time; {}", format_id(id),
          clock_warning(id, now).value_or(std::string(kWhatElse)));
   }
   const Layout& layout = layout_for(id, now);
   if (id.shape == IdShape::number && layout.shape != IdShape::number) {
-    fail(ErrorCode::invalid, "{} does not have the shape of the layout {}", format_id(id), layout.name);
+    fail(ErrorCode::invalid, "{} does not have the shape of the layout {}", format_id(id),
+         layout.name);
   }
   readings.push_back(read(id, layout, now));
   return readings;

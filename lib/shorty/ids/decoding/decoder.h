@@ -38,7 +38,8 @@ class IdDecoder {
   [[nodiscard]] std::vector<const Layout*> layouts_that_fit(const RawId& id, UnixMs now) const;
 
   /// As in `discord (2016-04-30), tsid (2021-04-30)`, leaving out `used`. Empty if there is none.
-  [[nodiscard]] std::string describe_other_fits(const RawId& id, const Layout& used, UnixMs now) const;
+  [[nodiscard]] std::string describe_other_fits(const RawId& id, const Layout& used,
+                                                UnixMs now) const;
 
   /// One result or, with `all`, one for each layout that fits. Throws Error(invalid) if there is
   /// none.
@@ -47,13 +48,15 @@ class IdDecoder {
  private:
   [[nodiscard]] const Layout& as_adjusted(const Layout& built_in) const;
   [[nodiscard]] DecodedId read(const RawId& id, const Layout& layout, UnixMs now) const;
-  [[nodiscard]] std::string doubt_about_time(const RawId& id, const DecodedId& decoded, UnixMs now) const;
+  [[nodiscard]] std::string doubt_about_time(const RawId& id, const DecodedId& decoded,
+                                             UnixMs now) const;
 
   bool tries_all_;
   bool is_named_;
   bool knows_its_numbers_;
   Layout chosen_;
-  /// Those that a hint can name, with the epoch and the tick of the options. Empty if there are none.
+  /// Those that a hint can name, with the epoch and the tick of the options. Empty if there are
+  /// none.
   std::vector<Layout> adjusted_;
   std::vector<Layout> named_layouts_;
   std::optional<ShardRule> shard_rule_;

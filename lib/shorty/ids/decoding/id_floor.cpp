@@ -50,7 +50,8 @@ WideNumber floor_of_parts(const Layout& layout, UnixMs time) {
   }
   const UnixMs epoch = layout.scale->epoch;
   const auto tick_ns = static_cast<Uint128>(layout.scale->tick_ns);
-  const Uint128 lifetime_ms = std::min(((tick_ns << part->width) + kNsPerMs - 1) / kNsPerMs, Uint128{2} * kLatestTime);
+  const Uint128 lifetime_ms =
+      std::min(((tick_ns << part->width) + kNsPerMs - 1) / kNsPerMs, Uint128{2} * kLatestTime);
   check_holds(layout, time, epoch, epoch + static_cast<std::int64_t>(lifetime_ms));
   WideNumber floor{static_cast<Uint128>(time - epoch) * kNsPerMs / tick_ns};
   while (++part != layout.parts.end()) {

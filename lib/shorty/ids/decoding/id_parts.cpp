@@ -47,7 +47,8 @@ UnixMs time_after(Uint128 ticks, const TimeScale& scale) {
 IdField part_field(const LayoutPart& part, Uint128 value) {
   switch (part.style) {
     case LayoutPart::Style::hex: return {part.name, fmt::format("{:0{}x}", value, part.width / 4)};
-    case LayoutPart::Style::upper_hex: return {part.name, fmt::format("{:0{}X}", value, part.width / 4)};
+    case LayoutPart::Style::upper_hex:
+      return {part.name, fmt::format("{:0{}X}", value, part.width / 4)};
     case LayoutPart::Style::decimal: break;
   }
   return number_field(part.name, {value});
@@ -65,11 +66,11 @@ void read_parts(const RawId& id, const Layout& layout, DecodedId& decoded) {
     } else if (!must_be_zero(part.name)) {
       decoded.fields.push_back(part_field(part, value));
     } else if (value != 0 && i == 0) {
-      fail(ErrorCode::invalid, "{} is too large for the layout {}, whose {} bits end at {}", decoded.id,
-           layout.name, 64 - part.width, low_bits(UINT64_MAX, 64 - part.width));
+      fail(ErrorCode::invalid, "{} is too large for the layout {}, whose {} bits end at {}",
+           decoded.id, layout.name, 64 - part.width, low_bits(UINT64_MAX, 64 - part.width));
     } else if (value != 0) {
-      fail(ErrorCode::invalid, "{} does not fit the layout {}: its {} bits are not zero", decoded.id,
-           layout.name, part.name);
+      fail(ErrorCode::invalid, "{} does not fit the layout {}: its {} bits are not zero",
+           decoded.id, layout.name, part.name);
     }
   }
 }
@@ -107,30 +108,37 @@ std::optional<UnixMs> uuid_time(Uint128 uuid) {
   const Uint128 first = uuid >> 96U;
   const Uint128 middle = low_bits(uuid >> 80U, 16);
   const Uint128 last = low_bits(uuid >> 64U, 12);
-  const Uint128 ticks = version == 1 ? last << 48U | middle << 32U | first : first << 28U | middle << 12U | last;
+  const Uint128 ticks =
+      version == 1 ? last << 48U | middle << 32U | first : first << 28U | middle << 12U | last;
   return kGregorianEpoch + static_cast<std::int64_t>(ticks / 10'000);
 }
 
 void read_uuid_fields(Uint128 uuid, DecodedId& decoded) {
   if (low_bits(uuid >> 62U, 2) != 2) {
-    fail(ErrorCode::invalid, "the UUID {} has no fields: its variant bits are not RFC 9562's", decoded.id);
+    fail(ErrorCode::invalid, "the UUID {} has no fields: its variant bits are not RFC 9562's",
+         decoded.id);
   }
   const int version = uuid_version(uuid);
   decoded.fields.push_back({"version", std::to_string(version), true});
   if (version != 1 && version != 6) return;
   std::string node = fmt::format("{:012x}", low_bits(uuid, 48));
   for (std::size_t at = 10; at > 0; at -= 2) node.insert(at, ":");
-  decoded.fields.push_back({"clockSequence", fmt::format("{}", low_bits(uuid >> 48U, 14)), true, true});
+  decoded.fields.push_back(
+      {"clockSequence", fmt::format("{}", low_bits(uuid >> 48U, 14)), true, true});
   decoded.fields.push_back({"node", node, false, true});
 }
 
 std::optional<UnixMs> sharded_time(const RawId& id) {
   const std::string digits = format_id(id);
-  const auto pair = [&](std::size_t at) { return (digits[at] - '0') * 10 + (digits[at + 1] - '0'); };
+  const auto pair = [&](std::size_t at) {
+    return (digits[at] - '0') * 10 + (digits[at + 1] - '0');
+  };
   return from_civil({2000 + pair(0), pair(2), pair(4), pair(6), pair(8), pair(10)}, Zone::utc);
 }
 
-Uint128 sharded_address(const RawId& id) { return id.value.low / power_of_ten(10) % power_of_ten(10); }
+Uint128 sharded_address(const RawId& id) {
+  return id.value.low / power_of_ten(10) % power_of_ten(10);
+}
 
 void read_sharded(const RawId& id, const Layout& layout, DecodedId& decoded) {
   decoded.parts = cut(id, layout);
@@ -183,8 +191,10 @@ DecodedId take_apart(const RawId& id, const Layout& layout) {
   } else {
     read_parts(id, layout, decoded);
   }
-  if (layout.whole == Layout::Whole::uuid) decoded.fields.push_back({"uuid", format_uuid(id.value.low)});
-  if (!id.user.empty() && layout.name == "instagram") decoded.fields.push_back({"user", id.user, false, true});
+  if (layout.whole == Layout::Whole::uuid)
+    decoded.fields.push_back({"uuid", format_uuid(id.value.low)});
+  if (!id.user.empty() && layout.name == "instagram")
+    decoded.fields.push_back({"user", id.user, false, true});
   if (decoded.time > kLatestTime) {
     fail(ErrorCode::invalid, "{} is too large for the layout {}: its time is after the year 9999",
          decoded.id, layout.name);
@@ -195,7 +205,9 @@ DecodedId take_apart(const RawId& id, const Layout& layout) {
 bool can_take_apart(const RawId& id, const Layout& layout) {
   const std::vector<IdPart> parts = cut(id, layout);
   return time_in_parts(id, layout) <= kLatestTime &&
-         std::none_of(parts.begin(), parts.end(), [](const IdPart& part) { return part.value != 0 && must_be_zero(part.name); });
+         std::none_of(parts.begin(), parts.end(), [](const IdPart& part) {
+           return part.value != 0 && must_be_zero(part.name);
+         });
 }
 
 std::optional<UnixMs> time_of(const RawId& id, const Layout& layout) {

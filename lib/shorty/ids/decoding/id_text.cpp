@@ -117,14 +117,18 @@ std::optional<RawId> read_numeric_id(std::string_view text) {
 std::optional<RawId> read_spelled_id(std::string_view text, const Layout& layout, bool any_length) {
   const Spelling& spelling = layout.spelling;
   std::string_view prefix;
-  if (const std::size_t joint = spelling.takes_prefix ? text.rfind('_') : 0; joint != 0 && joint != std::string_view::npos) {
+  if (const std::size_t joint = spelling.takes_prefix ? text.rfind('_') : 0;
+      joint != 0 && joint != std::string_view::npos) {
     prefix = text.substr(0, joint);
     text.remove_prefix(joint + 1);
     if (!is_type_prefix(prefix)) return std::nullopt;
   }
-  if (text.empty() || text.size() > spelling.length || (text.size() < spelling.length && !any_length)) return std::nullopt;
+  if (text.empty() || text.size() > spelling.length ||
+      (text.size() < spelling.length && !any_length))
+    return std::nullopt;
   std::optional<WideNumber> value = spelling.alphabet->read(text);
-  if (!value || (spelling.padding_bits > 0 && value->take_low_bits(spelling.padding_bits) != 0) || !fits_in(*value, layout)) {
+  if (!value || (spelling.padding_bits > 0 && value->take_low_bits(spelling.padding_bits) != 0) ||
+      !fits_in(*value, layout)) {
     return std::nullopt;
   }
   return RawId{IdShape::spelled, *value, &layout, std::string(prefix)};
@@ -132,7 +136,8 @@ std::optional<RawId> read_spelled_id(std::string_view text, const Layout& layout
 
 void refuse_bad_number(std::string_view text) {
   if (decimal_digits(text) || !hex_digits(text).empty()) {
-    fail(ErrorCode::invalid, "{} is too large for an ID: 64 bits end at {}", quote(text), UINT64_MAX);
+    fail(ErrorCode::invalid, "{} is too large for an ID: 64 bits end at {}", quote(text),
+         UINT64_MAX);
   }
   if (text.starts_with('-') && decimal_digits(text.substr(1))) {
     fail(ErrorCode::invalid,
@@ -158,7 +163,8 @@ std::string format_id(const RawId& id) {
   WideNumber padded = id.value;
   padded.multiply_add(1U << spelling.padding_bits, 0);
   // A shortcode has no leading zeros.
-  return spelling.alphabet->write(padded, spelling.proof == Spelling::Proof::plausible_time_and_site ? 1 : spelling.length);
+  return spelling.alphabet->write(
+      padded, spelling.proof == Spelling::Proof::plausible_time_and_site ? 1 : spelling.length);
 }
 
 }  // namespace shorty

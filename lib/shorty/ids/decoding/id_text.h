@@ -41,7 +41,8 @@ std::optional<RawId> read_numeric_id(std::string_view text);
 
 /// Empty unless `text` has the characters, the length and the range of `layout`'s spelling.
 /// With `any_length`, leading zeros may be missing.
-std::optional<RawId> read_spelled_id(std::string_view text, const Layout& layout, bool any_length = false);
+std::optional<RawId> read_spelled_id(std::string_view text, const Layout& layout,
+                                     bool any_length = false);
 
 /// Throws Error(invalid) if `text` is a number that is no ID: too large, negative or rounded.
 void refuse_bad_number(std::string_view text);

@@ -15,11 +15,14 @@ constexpr UnixMs kYear2016 = 1'451'606'400'000;
 constexpr UnixMs kYear2020 = 1'577'836'800'000;
 constexpr std::int64_t kSecondNs = kSecondMs * kNsPerMs;
 
-constexpr Alphabet kBase62{"0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz", Case::exact};
+constexpr Alphabet kBase62{"0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz",
+                           Case::exact};
 constexpr Alphabet kBase32Hex{"0123456789abcdefghijklmnopqrstuv", Case::exact};
 constexpr Alphabet kSortableBase32{"234567abcdefghijklmnopqrstuvwxyz", Case::exact};
-constexpr Alphabet kUrlBase64{"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_", Case::exact};
-constexpr Alphabet kSortableBase64{"-0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ_abcdefghijklmnopqrstuvwxyz", Case::exact};
+constexpr Alphabet kUrlBase64{"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_",
+                              Case::exact};
+constexpr Alphabet kSortableBase64{
+    "-0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ_abcdefghijklmnopqrstuvwxyz", Case::exact};
 
 std::vector<Layout> make_layouts() {
   const LayoutPart sign{std::string(kSignPart), 1};

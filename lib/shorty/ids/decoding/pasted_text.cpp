@@ -60,7 +60,8 @@ std::string json_field(std::string_view text, std::string_view field) {
   const Json object = parse_json(text);
   const Json* value = find_path(object, field);
   if (value == nullptr) {
-    fail(ErrorCode::invalid, "the JSON object has no field {}; name the ID's with --field, or use --scan",
+    fail(ErrorCode::invalid,
+         "the JSON object has no field {}; name the ID's with --field, or use --scan",
          quote(field));
   }
   if (value->kind != Json::Kind::string && value->kind != Json::Kind::number) {
@@ -78,7 +79,8 @@ bool is_url(std::string_view text) {
 /// Whether it is one URL and nothing else.
 bool is_only_url(std::string_view text) {
   const std::string_view start = text.substr(0, text.find('/'));
-  return text.find_first_of(" \t\"|") == std::string_view::npos && start.find_first_of("=,;") == std::string_view::npos;
+  return text.find_first_of(" \t\"|") == std::string_view::npos &&
+         start.find_first_of("=,;") == std::string_view::npos;
 }
 
 }  // namespace
@@ -90,14 +92,16 @@ UnwrappedId unwrap_id(std::string_view text, std::string_view field) {
   const std::string_view source = pasted.source;
   std::string_view bare = without_wrappers(source);
   const auto before = [&](std::string_view part) {
-    return source.substr(0, part.empty() ? 0 : static_cast<std::size_t>(part.data() - source.data()));
+    return source.substr(0,
+                         part.empty() ? 0 : static_cast<std::size_t>(part.data() - source.data()));
   };
   if (is_url(bare)) {
     pasted.is_from_url = true;
     pasted.is_from_prose = !is_only_url(bare);
     pasted.hint = hint_of_url(bare);
     bare = id_in_url(bare, pasted.hint);
-    pasted.is_shortcode = pasted.hint.layout == find_layout("instagram") && leads_to_shortcode(before(bare));
+    pasted.is_shortcode =
+        pasted.hint.layout == find_layout("instagram") && leads_to_shortcode(before(bare));
   } else {
     pasted.hint = hint_of_markup(before(bare));
   }

@@ -13,7 +13,8 @@ constexpr std::array<std::string_view, 4> kShortcodeMarkers{"/p/", "/reel/", "/r
 
 /// Leaves the path in `url`. JSON may have put a backslash before each slash.
 std::string take_host(std::string_view& url) {
-  if (const std::size_t slash = url.find_first_of("/\\"); slash != kNowhere && url.substr(0, slash).ends_with(':')) {
+  if (const std::size_t slash = url.find_first_of("/\\");
+      slash != kNowhere && url.substr(0, slash).ends_with(':')) {
     url.remove_prefix(std::min(url.find_first_not_of("/\\", slash), url.size()));
   }
   std::string_view host = url.substr(0, url.find_first_of("/\\?#"));
@@ -25,7 +26,8 @@ std::string take_host(std::string_view& url) {
 }
 
 bool is_within(std::string_view host, std::string_view site) {
-  return host.ends_with(site) && (host.size() == site.size() || host[host.size() - site.size() - 1] == '.');
+  return host.ends_with(site) &&
+         (host.size() == site.size() || host[host.size() - site.size() - 1] == '.');
 }
 
 std::string_view segment_after(std::string_view url, std::string_view marker) {
@@ -38,7 +40,8 @@ std::string_view segment_after(std::string_view url, std::string_view marker) {
 /// The last run of 17 or more digits, as in `/posts/dana_a-title-activity-ID-x1Yz`.
 std::string_view last_long_number(std::string_view path) {
   constexpr std::string_view kDigits = "0123456789";
-  for (std::size_t end = path.find_last_of(kDigits); end != kNowhere; end = path.find_last_of(kDigits)) {
+  for (std::size_t end = path.find_last_of(kDigits); end != kNowhere;
+       end = path.find_last_of(kDigits)) {
     const std::size_t start = path.find_last_not_of(kDigits, end) + 1;
     if (end + 1 - start >= 17) return path.substr(start, end + 1 - start);
     path = path.substr(0, start);
@@ -93,8 +96,10 @@ std::string_view id_in_url(std::string_view url, const LayoutHint& hint) {
 LayoutHint hint_of_markup(std::string_view before) {
   const std::size_t open = before.rfind('<');
   const std::string_view tag = open == kNowhere ? "" : before.substr(open + 1);
-  const bool is_emoji = (tag.starts_with(':') || tag.starts_with("a:")) && tag.size() > 2 && tag.ends_with(':');
-  if (tag == "@" || tag == "@!" || tag == "@&" || tag == "#" || is_emoji) return {find_layout("discord")};
+  const bool is_emoji =
+      (tag.starts_with(':') || tag.starts_with("a:")) && tag.size() > 2 && tag.ends_with(':');
+  if (tag == "@" || tag == "@!" || tag == "@&" || tag == "#" || is_emoji)
+    return {find_layout("discord")};
   if (before.ends_with(':') && contains(before, "urn:li:")) return {find_layout("linkedin")};
   return {};
 }

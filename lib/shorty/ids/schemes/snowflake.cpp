@@ -66,16 +66,20 @@ void SnowflakeGenerator::take(std::int64_t count, UnixMs epoch,
                               const std::function<void(std::int64_t)>& sink, bool spread) {
   elapsed_ms(clock_.now(), epoch);  // An impossible time must not get on record.
   while (count > 0) {
-    ticks_.take(count, [&](const Ticks& ticks) {
-      const std::int64_t first =
-          first_id(elapsed_ms(ticks.time, epoch), ticks.slot) + ticks.first_sequence;
-      for (int i = 0; i < ticks.count; ++i) {
-        if (!link_ids_.empty() && std::binary_search(link_ids_.begin(), link_ids_.end(), first + i))
-          continue;
-        --count;
-        sink(first + i);
-      }
-    }, spread);
+    ticks_.take(
+        count,
+        [&](const Ticks& ticks) {
+          const std::int64_t first =
+              first_id(elapsed_ms(ticks.time, epoch), ticks.slot) + ticks.first_sequence;
+          for (int i = 0; i < ticks.count; ++i) {
+            if (!link_ids_.empty() &&
+                std::binary_search(link_ids_.begin(), link_ids_.end(), first + i))
+              continue;
+            --count;
+            sink(first + i);
+          }
+        },
+        spread);
   }
 }
 

@@ -31,7 +31,8 @@ class SnowflakeGenerator {
   SnowflakeGenerator(IdStore& store, Clock& clock, int datacenter, std::optional<int> machine);
 
   /// Fails as TickAllocator does, and if the time does not fit the 41 bits after `epoch`.
-  void take(std::int64_t count, UnixMs epoch, const std::function<void(std::int64_t id)>& sink, bool spread = false);
+  void take(std::int64_t count, UnixMs epoch, const std::function<void(std::int64_t id)>& sink,
+            bool spread = false);
 
   void keep_lease() { ticks_.keep_lease(); }
 

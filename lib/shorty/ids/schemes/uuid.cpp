@@ -9,8 +9,8 @@ namespace {
 
 /// The three parts have 48, 12 and 62 bits; the version and the variant go between them.
 Uint128 make_uuid(unsigned version, Uint128 high, Uint128 middle, Uint128 low) {
-  return low_bits(high, 48) << 80U | Uint128{version} << 76U |
-                     low_bits(middle, 12) << 64U | Uint128{2} << 62U | low_bits(low, 62);
+  return low_bits(high, 48) << 80U | Uint128{version} << 76U | low_bits(middle, 12) << 64U |
+         Uint128{2} << 62U | low_bits(low, 62);
 }
 
 }  // namespace

@@ -6,7 +6,7 @@
 #include "shorty/base/net/ip_address.h"
 #include "shorty/base/text/escape.h"
 #include "shorty/base/text/text.h"
-#include "shorty/links/alias.h"
+#include "shorty/links/keys/alias.h"
 #include "shorty/links/urls/host.h"
 #include "shorty/links/urls/target.h"
 #include "shorty/links/urls/url_parts.h"
@@ -63,13 +63,14 @@ BaseUrl::BaseUrl(std::string_view text, std::string_view what) {
   host_ = browser_host(url.host).value_or("");
   port_ = unusual_port(url);
   origin_ = to_lower(url.scheme) + "://" + host_ + (port_.empty() ? "" : ":" + port_);
+  if (host_.ends_with('.')) host_.pop_back();
 }
 
 bool BaseUrl::is_loopback() const { return is_loopback_host(host_); }
 
 std::string BaseUrl::short_url(std::string_view key) const {
   return text_ + '/' + percent_encode(key, [](char c) {
-           return is_ascii(c) && (c <= ' ' || contains("\"#%/<>?[\\]^`{|}", c));
+           return is_ascii(c) && (c <= ' ' || contains("\"#%<>?[\\]^`{|}", c));
          });
 }
 
@@ -87,7 +88,7 @@ ShortPath BaseUrl::split_pasted(std::string_view text) const {
   const std::string_view first = text.substr(0, text.find('/'));
   if (scheme_end != std::string_view::npos) {
     text.remove_prefix(scheme_end + 3);
-  } else if (!contains(text, '/') || split_authority(first).host != host_) {
+  } else if (!contains(text, '/') || plain_host(split_authority(first).host) != host_) {
     // A key, perhaps with what followed it; or a path.
     const std::string_view path = take_until(text, '?');
     return split_short_path(path.starts_with('/') ? strip_path(path) : path, text);
@@ -101,8 +102,7 @@ ShortPath BaseUrl::split_pasted(std::string_view text) const {
 bool BaseUrl::is_short_url(std::string_view target) const {
   const UrlParts url = split_url(target);
   if (!is_http(url) || unusual_port(url) != port_) return false;
-  std::string host = browser_host(url.host).value_or("");
-  if (host.ends_with('.')) host.pop_back();
+  const std::string host = plain_host(url.host);
   if (host != host_ && !(is_loopback() && is_loopback_host(host))) return false;
   const std::string path = without_dot_segments(std::string(url.path));
   if (!holds_path(path)) return false;

@@ -7,7 +7,7 @@ namespace shorty {
 
 /// What follows the host in a short URL.
 struct ShortPath {
-  /// Percent-decoded.
+  /// The first segment, percent-decoded. A key with slashes goes on into `rest`.
   std::string key;
   /// The path after the key, from its slash on, as it was sent.
   std::string_view rest;
@@ -29,6 +29,10 @@ class BaseUrl {
   /// As a browser's Origin header writes it.
   [[nodiscard]] const std::string& origin() const { return origin_; }
   [[nodiscard]] const std::string& path() const { return path_; }
+  /// In lower-case ASCII, with its port unless that is the scheme's own.
+  [[nodiscard]] std::string authority() const {
+    return port_.empty() ? host_ : host_ + ':' + port_;
+  }
   [[nodiscard]] bool is_https() const { return origin_.starts_with("https:"); }
   [[nodiscard]] bool is_loopback() const;
 

@@ -4,7 +4,7 @@
 
 #include "shorty/base/text/escape.h"
 #include "shorty/base/text/text.h"
-#include "shorty/links/lookup.h"
+#include "shorty/links/keys/spelling.h"
 #include "shorty/links/urls/url_parts.h"
 
 namespace shorty {
@@ -25,7 +25,7 @@ bool climbs(std::string_view path) {
 std::optional<std::string> forwarded_target(const Destination& link, std::string_view rest,
                                             std::string_view query) {
   if (!link.forward_query) query = {};
-  if (rest == "/" || (!link.forward_path && without_trailing_punctuation(rest).empty())) rest = {};
+  if (rest == "/" || (!link.forward_path && is_stray_tail(percent_decode(rest)))) rest = {};
   if (rest.empty() && query.empty()) return link.target;
 
   const UrlParts url = split_url(link.target);

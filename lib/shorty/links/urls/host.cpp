@@ -54,4 +54,10 @@ std::optional<std::string> browser_host(std::string_view host) {
   return name;
 }
 
+std::string plain_host(std::string_view host) {
+  std::string plain = browser_host(host).value_or("");
+  if (plain.ends_with('.')) plain.pop_back();
+  return plain;
+}
+
 }  // namespace shorty

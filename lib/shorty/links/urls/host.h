@@ -11,4 +11,8 @@ namespace shorty {
 /// addresses spelled as they are.
 std::optional<std::string> browser_host(std::string_view host);
 
+/// One spelling for all that name the same host: as browser_host, and without a trailing dot.
+/// Empty text for what is no host.
+std::string plain_host(std::string_view host);
+
 }  // namespace shorty

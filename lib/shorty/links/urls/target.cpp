@@ -9,6 +9,7 @@
 #include "shorty/base/text/text.h"
 #include "shorty/base/text/unicode.h"
 #include "shorty/links/urls/host.h"
+#include "shorty/links/urls/paste_mistakes.h"
 #include "shorty/links/urls/url_parts.h"
 
 namespace shorty {
@@ -62,6 +63,22 @@ std::string accept_web_url(std::string_view url, const UrlParts& parts) {
   return encode(url.substr(0, host_at)) + *host + encode(url.substr(host_at + parts.host.size()));
 }
 
+/// Copying from a page or a chat brings such characters along. Those that end an emoji stay.
+std::string_view trim_invisible(std::string_view text) {
+  if (is_ascii(text)) return trim(text);
+  std::size_t first = text.size();
+  std::size_t last = text.size();
+  for (std::string_view rest = text; !rest.empty();) {
+    const std::size_t offset = text.size() - rest.size();
+    const char32_t c = take_code_point(rest);
+    const bool ends_emoji = offset > first && (c == 0xFE0F || (c >= 0xE0020 && c <= 0xE007F));
+    if (is_invisible(c) && !ends_emoji) continue;
+    first = std::min(first, offset);
+    last = text.size() - rest.size();
+  }
+  return text.substr(first, last - first);
+}
+
 void check_length(std::string_view url) {
   if (url.size() > kMaxTargetBytes) {
     fail(ErrorCode::invalid, "the URL has {} bytes, over the limit of {} after encoding",
@@ -100,6 +117,10 @@ std::string TargetRules::with_scheme(std::string_view typed) const {
   if (!authority.ends_with(':') && shows_an_address(split_authority(authority))) {
     return "https://" + std::string(address);
   }
+  if (const auto meant = mistyped_web_url(typed)) {
+    fail(ErrorCode::invalid, "{} is not a URL{}; did you mean {}?", quote(typed),
+         has_scheme ? " with an allowed scheme" : "", quote(*meant));
+  }
   if (has_scheme) {
     fail(ErrorCode::invalid, "the scheme {} is not allowed; add it with --allow-scheme",
          quote(scheme));
@@ -109,7 +130,7 @@ std::string TargetRules::with_scheme(std::string_view typed) const {
 }
 
 std::string TargetRules::accept(std::string_view typed) const {
-  typed = trim_unicode(typed);
+  typed = trim_invisible(typed);
   if (typed.empty()) fail(ErrorCode::invalid, "the URL is empty");
   check_length(typed);
   if (!std::all_of(typed.begin(), typed.end(), [](char c) { return is_visible_ascii(c); })) {

@@ -25,7 +25,7 @@ std::optional<Caller> Authenticator::by_session(std::string_view secret) {
 std::string Authenticator::start_session(const Caller& caller) {
   constexpr int kSessionsPerToken = 20;
   std::string secret = new_secret();
-  store_.write([&](Tables& tables) {
+  store_.write_in(WriteScope::accounts, [&](Tables& tables) {
     tables.accounts.insert_session(hash_secret(secret), caller.token_id, clock_.now() + kSessionMs,
                                    kSessionsPerToken);
   });
@@ -33,7 +33,8 @@ std::string Authenticator::start_session(const Caller& caller) {
 }
 
 void Authenticator::end_session(std::string_view secret) {
-  store_.write([&](Tables& tables) { tables.accounts.remove_session(hash_secret(secret)); });
+  store_.write_in(WriteScope::accounts,
+                  [&](Tables& tables) { tables.accounts.remove_session(hash_secret(secret)); });
 }
 
 bool Authenticator::ever_had_token() {

@@ -1,56 +1,64 @@
-#include "shorty/service/links/link_creation.h"
 
 #include <algorithm>
+#include <span>
+#include <utility>
 
 #include "shorty/base/crypto.h"
 #include "shorty/base/text/escape.h"
-#include "shorty/service/links/link_json.h"
+#include "shorty/links/fields/field_checks.h"
+#include "shorty/links/urls/paste_mistakes.h"
+#include "shorty/service/accounts/authorize.h"
+#include "shorty/service/links/key_policy.h"
+#include "shorty/service/links/link_writer.h"
+#include "shorty/service/links/repeated_request.h"
+#include "shorty/service/session.h"
 
 namespace shorty {
 namespace {
 
-constexpr std::size_t kMaxIdempotencyKeyBytes = 255;
-
-/// One input on its way to the store.
+/// One request on its way to the store.
 struct Draft {
-  const LinkInput* input = nullptr;
-  Link link;
+  const CreateLink* request = nullptr;
+  SavedLink link;
+  std::optional<RepeatedRequest> repeat;
   std::optional<Error> error;
   enum class Stage { pending, inserted, reused, replayed } stage = Stage::pending;
 
   [[nodiscard]] bool is_pending() const { return !error && stage == Stage::pending; }
 };
 
-Error key_used_before(std::string_view key) {
-  return {ErrorCode::conflict,
-          fmt::format("the Idempotency-Key {} was used for another request", quote(key))};
+bool has_same_password(const Link& link, const LinkInput& input) {
+  const std::string password = input.text("password").value_or("");
+  return password.empty() ? !link.has_password : password_matches(password, link.password_hash);
 }
 
-bool has_same_password(const Link& link, const LinkInput& input) {
-  const std::string password = input.password.value_or("");
-  return password.empty() ? !link.has_password : password_matches(password, link.password_hash);
+/// What a repeat must equal. Hashes of this text are stored, so its members keep their order.
+std::string content_of(CreateLink request) {
+  // A quick hash of the password would undo its slow one.
+  if (request.input.find("password") != nullptr) request.input.set("password", "");
+  request.idempotency_key.clear();
+  Members members = members_of(request);
+  std::swap(members.at(1), members.at(2));
+  return write_members(members);
 }
 
 /// Hashing a password is slow, so none of it happens inside the transaction.
 class Creation {
  public:
-  Creation(Service& service, const Caller& caller)
-      : service_(service), caller_(caller), rules_(service.rules()), now_(service.clock().now()) {}
+  explicit Creation(const Session& session)
+      : session_(session),
+        service_(session.service()),
+        caller_(session.caller()),
+        rules_(service_.rules().recent()),
+        now_(session.now()) {}
 
-  Draft draft(const LinkInput& input) const {
-    Draft draft{.input = &input, .link = {}, .error = {}};
+  Draft draft(const CreateLink& request) {
+    Draft draft{.request = &request};
     try {
-      if (!input.url) throw Error(ErrorCode::invalid, "longURL is missing", "longURL");
-      if (input.idempotency_key.size() > kMaxIdempotencyKeyBytes) {
-        fail(ErrorCode::invalid, "the Idempotency-Key is over the limit of {} bytes",
-             kMaxIdempotencyKeyBytes);
+      if (!request.idempotency_key.empty()) {
+        draft.repeat.emplace(caller_, request.idempotency_key, content_of(request), now_);
       }
-      draft.link.user = accept_owner(caller_, input.user.value_or(caller_.user));
-      draft.link.created_at = now_;
-      rules_.apply(input, draft.link, now_);
-      if (input.password) draft.link.password_hash = accept_password(*input.password);
-      draft.link.has_password = !draft.link.password_hash.empty();
-      if (input.reuse && draft.link.has_password) adopt_equal_hash(draft);
+      fill(draft);
     } catch (const Error& error) {
       draft.error = error;
       replay_despite_error(draft);
@@ -58,35 +66,71 @@ class Creation {
     return draft;
   }
 
-  /// A draft whose generated key is an alias already stays pending, for another round.
+  /// A draft whose generated key or ID is taken stays pending, for another round.
   void store(const std::vector<Draft*>& drafts) {
     try {
       assign_ids_and_keys(drafts);
       const bool needs_no_rival = std::any_of(drafts.begin(), drafts.end(), [](const Draft* draft) {
-        return draft->input->reuse || !draft->link.alias.empty();
+        return draft->request->reuse || !draft->link.alias.empty();
       });
-      const WriteScope scope = needs_no_rival ? WriteScope::general : WriteScope::new_links;
-      service_.store().write_in(scope, [&](Tables& tables) {
-        known_user_.clear();
-        for (Draft* draft : drafts) store_one(tables, *draft);
+      const WriteScope scope = needs_no_rival ? WriteScope::links : WriteScope::new_links;
+      session_.write_links(scope, [&](Tables& tables, LinkWriter& writer) {
+        reused_.clear();
+        checked_domain_ = kDefaultDomain;
+        for (Draft* draft : drafts) store_one(tables, writer, *draft);
       });
     } catch (const Error& error) {
       for (Draft* draft : drafts) draft->error = error;
     }
   }
 
+  Created result_of(Draft& draft) const {
+    if (draft.stage == Draft::Stage::replayed && !draft.error &&
+        !has_same_password(draft.link, draft.request->input)) {
+      draft.error = draft.repeat->used_before();
+    }
+    if (draft.error) return *draft.error;
+    if (draft.stage == Draft::Stage::inserted) ++service_.counts().links_created;
+    rules_->domains().name(draft.link);
+    if (auto mistake = paste_mistake(draft.link.target)) {
+      draft.link.warnings.push_back(std::move(*mistake));
+    }
+    return std::move(draft.link);
+  }
+
  private:
+  void fill(Draft& draft) {
+    const LinkInput& input = draft.request->input;
+    Link& link = draft.link;
+    if (input.find("longURL") == nullptr) {
+      throw Error(ErrorCode::invalid, "longURL is missing", "longURL");
+    }
+    link.user = accept_owner(caller_, input.text("userId").value_or(caller_.user));
+    link.created_at = now_;
+    if (const auto domain = input.text("domain")) {
+      if (!std::exchange(has_fresh_rules_, true)) rules_ = service_.rules().read();
+      link.domain_id = rules_->domains().named(*domain).id;
+    }
+    rules_->apply(input, link, now_);
+    if (const auto password = input.text("password")) {
+      link_field("passwordHash").access.set(link, accept_password(*password));
+    }
+    if (draft.request->reuse && link.has_password) adopt_equal_hash(draft);
+  }
+
   /// Takes the hash of a recent equal link with the same password, so that reuse can compare text.
   void adopt_equal_hash(Draft& draft) const {
+    constexpr std::size_t kMostHashesTried = 8;
     std::vector<Link> links;
-    service_.store().read([&](Tables& tables) {
-      links = tables.links.by_target(draft.link.target, draft.link.user);
+    session_.store().read([&](Tables& tables) {
+      tables.links.find_alike(draft.link, [&](Link& link) {
+        if (can_reuse(link, draft.link, draft.request->input, now_))
+          links.push_back(std::move(link));
+        return links.size() == kMostHashesTried;
+      });
     });
-    int tries_left = 8;
     for (const Link& link : links) {
-      if (!can_reuse(link, draft.link, *draft.input, now_)) continue;
-      if (tries_left-- == 0) return;
-      if (!has_same_password(link, *draft.input)) continue;
+      if (!has_same_password(link, draft.request->input)) continue;
       draft.link.password_hash = link.password_hash;
       return;
     }
@@ -94,9 +138,9 @@ class Creation {
 
   /// A request that was good the first time may not be now: its expiry may have passed.
   void replay_despite_error(Draft& draft) const {
-    if (draft.input->idempotency_key.empty()) return;
+    if (!draft.repeat) return;
     try {
-      service_.store().read([&](Tables& tables) {
+      session_.store().read([&](Tables& tables) {
         if (replay(tables, draft)) draft.error.reset();
       });
     } catch (const Error&) {
@@ -117,15 +161,12 @@ class Creation {
     }
   }
 
-  void store_one(Tables& tables, Draft& draft) {
+  void store_one(Tables& tables, LinkWriter& writer, Draft& draft) {
     try {
-      if (!draft.input->idempotency_key.empty()) tables.service.hold_request(request_key(draft));
+      if (draft.repeat) draft.repeat->hold(tables);
       if (replay(tables, draft)) return;
-      if (!reuse(tables, draft) && !insert(tables, draft)) return;
-      if (!draft.input->idempotency_key.empty()) {
-        tables.service.forget_requests_before(now_ - kDayMs);
-        tables.service.put_request(request_key(draft), {request_hash(draft), draft.link.id, now_});
-      }
+      if (!reuse(tables, draft) && !insert(tables, writer, draft)) return;
+      if (draft.repeat) draft.repeat->remember(tables, draft.link);
     } catch (const Error& error) {
       // Only a storage failure can have left something half written.
       if (error.code() == ErrorCode::unavailable) throw;
@@ -133,104 +174,74 @@ class Creation {
     }
   }
 
-  [[nodiscard]] std::string request_key(const Draft& draft) const {
-    return hash_secret(caller_.user + '\n' + draft.input->idempotency_key);
-  }
-
-  static std::string request_hash(const Draft& draft) {
-    // A quick hash of the password would undo its slow one.
-    LinkInput input = *draft.input;
-    if (input.password) input.password = "";
-    return hash_secret(to_json(input));
-  }
-
-  bool replay(Tables& tables, Draft& draft) const {
-    const std::string& key = draft.input->idempotency_key;
-    if (key.empty()) return false;
-    const auto earlier = tables.service.request(request_key(draft));
-    if (!earlier || earlier->made_at < now_ - kDayMs) return false;
-    if (earlier->request_hash != request_hash(draft)) throw key_used_before(key);
-    auto link = tables.links.by_id(earlier->link_id);
-    if (!link || !caller_.acts_for(link->user)) {
-      fail(ErrorCode::gone, "the link made with the Idempotency-Key {} is gone", quote(key));
-    }
-    draft.link = std::move(*link);
+  static bool replay(Tables& tables, Draft& draft) {
+    std::optional<Link> link = draft.repeat ? draft.repeat->earlier_link(tables) : std::nullopt;
+    if (!link) return false;
+    if (link->deleted_at) throw draft.repeat->link_is_gone();
+    draft.link = {std::move(*link), {}};
     draft.stage = Draft::Stage::replayed;
     return true;
   }
 
-  bool reuse(Tables& tables, Draft& draft) const {
-    if (!draft.input->reuse) return false;
-    for (Link& existing : tables.links.by_target(draft.link.target, draft.link.user)) {
-      if (existing.password_hash != draft.link.password_hash ||
-          !can_reuse(existing, draft.link, *draft.input, now_)) {
-        continue;
-      }
-      draft.link = std::move(existing);
-      draft.stage = Draft::Stage::reused;
-      return true;
+  bool reuse(Tables& tables, Draft& draft) {
+    if (!draft.request->reuse) return false;
+    const Link& wanted = draft.link;
+    const auto will_do = [&](const Link& link) {
+      return link.user == wanted.user && link.domain_id == wanted.domain_id &&
+             link.password_hash == wanted.password_hash &&
+             can_reuse(link, wanted, draft.request->input, now_);
+    };
+    // Lines that repeat a target would each read all of its other links again.
+    auto found = reused_.find(wanted.target);
+    if (found == reused_.end() || !will_do(found->second)) {
+      found = reused_.end();
+      tables.links.find_alike(wanted, [&](Link& link) {
+        if (will_do(link)) found = reused_.insert_or_assign(wanted.target, std::move(link)).first;
+        return found != reused_.end();
+      });
     }
-    return false;
+    if (found == reused_.end()) return false;
+    draft.link = {found->second, {}};
+    draft.stage = Draft::Stage::reused;
+    return true;
   }
 
-  bool insert(Tables& tables, Draft& draft) {
-    const Link& link = draft.link;
-    if (!link.alias.empty()) {
-      claim_alias(tables.links, link);
-    } else if (!tables.links.claim_key(link.generated_key, false, link.id)) {
-      return false;
-    }
-    if (link.user != known_user_) ensure_user(tables.accounts, link.user, now_);
-    known_user_ = link.user;
-    tables.links.insert(link);
+  bool insert(Tables& tables, LinkWriter& writer, Draft& draft) {
+    SavedLink& link = draft.link;
+    require_domain(tables, link.domain_id);
+    if (!link.alias.empty()) check_new_key(tables, caller_, link, link.alias);
+    link.has_new_owner |= writer.set_owner(link) && link.user != caller_.user;
+    if (writer.add(link, Action::create) != LinkWriter::Added::added) return false;
     draft.stage = Draft::Stage::inserted;
     return true;
   }
 
+  void require_domain(Tables& tables, std::int64_t id) {
+    if (id == kDefaultDomain || id == checked_domain_) return;
+    if (service_.rules().in(tables)->domains().with_id(id) == nullptr) {
+      throw Error(ErrorCode::not_found, "the domain has just been removed", "domain");
+    }
+    checked_domain_ = id;
+  }
+
+  const Session& session_;
   Service& service_;
   const Caller& caller_;
-  const LinkRules& rules_;
+  CurrentRules::Rules rules_;
+  bool has_fresh_rules_ = false;
   const UnixMs now_;
-  std::string known_user_;
+  std::int64_t checked_domain_ = kDefaultDomain;
+  /// By target.
+  StringMap<Link> reused_;
 };
 
 }  // namespace
 
-std::string accept_owner(const Caller& caller, std::string_view name) {
-  std::string owner = accept_user_name(name);
-  for_field("userId", [&] { caller.require_acting_for(owner, "act for another user"); });
-  return owner;
-}
-
-void claim_alias(LinkTable& links, const Link& link) {
-  std::string holder = link.alias;
-  bool is_own = false;
-  bool is_taken = false;
-  for (const LinkTable::Alias& alias : links.aliases_like(link.alias)) {
-    if (alias.text == link.alias) {
-      is_own = alias.link_id == link.id;
-      is_taken = !is_own;
-      holder = alias.text;
-      break;
-    }
-    if (alias.link_id != link.id) {
-      is_taken = true;
-      holder = alias.text;
-    }
-  }
-  if (is_own || (!is_taken && links.claim_key(link.alias, true, link.id))) return;
-  throw Error(ErrorCode::conflict,
-              fmt::format("the alias {} is taken{}; choose another", quote(link.alias),
-                          holder == link.alias ? "" : ", as " + quote(holder)),
-              "alias");
-}
-
-std::vector<Operations::Created> create_links(Service& service, const Caller& caller,
-                                              std::span<const LinkInput> inputs) {
-  Creation creation(service, caller);
+std::vector<Created> Session::create_links(std::span<const CreateLink> requests) {
+  Creation creation(*this);
   std::vector<Draft> drafts;
-  drafts.reserve(inputs.size());
-  for (const LinkInput& input : inputs) drafts.push_back(creation.draft(input));
+  drafts.reserve(requests.size());
+  for (const CreateLink& request : requests) drafts.push_back(creation.draft(request));
 
   while (true) {
     std::vector<Draft*> pending;
@@ -241,21 +252,9 @@ std::vector<Operations::Created> create_links(Service& service, const Caller& ca
     creation.store(pending);
   }
 
-  const LinkRules& rules = service.rules();
-  std::vector<Operations::Created> results;
+  std::vector<Created> results;
   results.reserve(drafts.size());
-  for (Draft& draft : drafts) {
-    if (draft.stage == Draft::Stage::replayed && !draft.error &&
-        !has_same_password(draft.link, *draft.input)) {
-      draft.error = key_used_before(draft.input->idempotency_key);
-    }
-    if (draft.error) {
-      results.emplace_back(*draft.error);
-      continue;
-    }
-    results.emplace_back(rules.view(draft.link));
-    if (draft.stage == Draft::Stage::inserted) ++service.counts().links_created;
-  }
+  for (Draft& draft : drafts) results.push_back(creation.result_of(draft));
   return results;
 }
 

@@ -1,104 +1,126 @@
 #include "shorty/service/redirect/link_cache.h"
 
-#include "shorty/base/flat_map.h"
-#include "shorty/base/string_map.h"
+#include <boost/unordered/unordered_flat_set.hpp>
+#include <deque>
+#include <utility>
 
 namespace shorty {
 namespace {
 
+constexpr std::size_t kSlots = 8192;
+
 struct Entry {
-  std::string key;
-  LinkCache::Value value;
-  UnixMs cached_at = 0;
-  bool hit_again = false;
+  std::int64_t domain_id;
+  std::string name;
+  UnixMs cached_at;
+  LinkCache::Ticket ticket;
+  bool hit_again;
+  RedirectRecord record;
+};
+
+using Shared = std::shared_ptr<Entry>;
+
+LinkCache::Name name_of(const Shared& entry) { return {entry->domain_id, entry->name}; }
+LinkCache::Name name_of(LinkCache::Name name) { return name; }
+
+/// The hash and the equality of entries and names alike.
+struct ByName {
+  using is_transparent = void;
+
+  std::size_t operator()(const auto& item) const {
+    const LinkCache::Name name = name_of(item);
+    return std::hash<std::string_view>()(name.text) + static_cast<std::size_t>(name.domain_id);
+  }
+
+  bool operator()(const auto& a, const auto& b) const {
+    return name_of(a).domain_id == name_of(b).domain_id && name_of(a).text == name_of(b).text;
+  }
 };
 
 std::size_t size_of(const Entry& entry) {
-  // Up to four slots of the table, the shared destination, and the allocator's headers.
-  constexpr std::size_t kOverheadBytes = 416;
-  return kOverheadBytes + entry.key.size() + entry.value->target.capacity();
-}
-
-auto has_key(std::string_view key) {
-  return [key](const Entry& entry) { return entry.key == key; };
+  // Its places in the table and the queue, its reference counts, and the allocator's headers.
+  constexpr std::size_t kOverheadBytes = 96;
+  return sizeof entry + kOverheadBytes + entry.name.size() + entry.record.target.capacity();
 }
 
 }  // namespace
 
 /// Eviction is by second chance: a hit only sets a flag, and links seen once go first.
 struct LinkCache::Entries {
-  FlatMap<Entry> table;
-  std::uint64_t hand = 0;
+  boost::unordered_flat_set<Shared, ByName, ByName> table;
+  /// Oldest first. An entry that was replaced in the table waits here for its turn.
+  std::deque<Shared> queue;
 
-  Entry* find(std::string_view key) { return table.find(StringHash()(key), has_key(key)); }
-
-  /// These two return the bytes that they freed.
-  std::size_t erase(std::string_view key) {
-    const Entry* entry = find(key);
-    const std::size_t size = entry != nullptr ? size_of(*entry) : 0;
-    table.erase(StringHash()(key), has_key(key));
-    return size;
-  }
-
+  /// Returns the bytes that it freed.
   std::size_t evict() {
-    Entry* entry = nullptr;
-    while (entry == nullptr || std::exchange(entry->hit_again, false)) entry = table.at(++hand);
-    return erase(entry->key);
+    for (; std::exchange(queue.front()->hit_again, false); queue.pop_front()) {
+      queue.push_back(std::move(queue.front()));
+    }
+    const Shared entry = std::move(queue.front());
+    queue.pop_front();
+    if (const auto found = table.find(entry); found != table.end() && *found == entry) {
+      table.erase(found);
+    }
+    return size_of(*entry);
   }
 };
 
 LinkCache::LinkCache(std::size_t max_bytes)
-    : max_bytes_(max_bytes), entries_(std::make_unique<Entries>()) {}
+    : max_bytes_(max_bytes), entries_(std::make_unique<Entries>()), generations_(kSlots) {}
 
 LinkCache::~LinkCache() = default;
 
-LinkCache::Lookup LinkCache::look_up(std::string_view key, UnixMs now) {
-  Entry* entry = entries_->find(key);
-  if (entry == nullptr || now - entry->cached_at >= kDayMs) return {nullptr, generation_};
-  entry->hit_again = true;
-  return {entry->value, generation_};
+LinkCache::Value LinkCache::find(Name name, UnixMs now, bool counted) {
+  const std::scoped_lock lock(mutex_);
+  const auto found = entries_->table.find(name);
+  if (found == entries_->table.end()) return nullptr;
+  Entry& entry = **found;
+  if (generations_[entry.ticket.slot] != entry.ticket.generation ||
+      now - entry.cached_at >= kDayMs) {
+    return nullptr;
+  }
+  entry.hit_again = true;
+  counts_.hits += counted ? 1 : 0;
+  return {*found, &entry.record};
 }
 
-LinkCache::Lookup LinkCache::find(std::string_view key, UnixMs now) {
+LinkCache::Ticket LinkCache::ticket_for(std::int64_t stem) {
+  const auto slot = static_cast<std::uint32_t>(static_cast<std::uint64_t>(stem) % kSlots);
   const std::scoped_lock lock(mutex_);
-  Lookup lookup = look_up(key, now);
-  ++(lookup.value ? counts_.hits : counts_.misses);
-  return lookup;
+  return {slot, generations_[slot]};
 }
 
-LinkCache::Lookup LinkCache::find_again(std::string_view key, UnixMs now) {
+LinkCache::Value LinkCache::remember(Name name, RedirectRecord record, Ticket ticket, UnixMs now) {
+  const auto entry = std::make_shared<Entry>(
+      Entry{name.domain_id, std::string(name.text), now, ticket, false, std::move(record)});
+  const std::size_t size = size_of(*entry);
   const std::scoped_lock lock(mutex_);
-  return look_up(key, now);
+  if (generations_[ticket.slot] == ticket.generation && size <= max_bytes_) {
+    while (counts_.bytes + size > max_bytes_) counts_.bytes -= entries_->evict();
+    counts_.bytes += size;
+    entries_->table.erase(entry);
+    entries_->table.insert(entry);
+    entries_->queue.push_back(entry);
+  }
+  return {entry, &entry->record};
 }
 
-void LinkCache::remember(std::string_view key, Value value, std::uint64_t generation, UnixMs now) {
-  Entry entry{std::string(key), std::move(value), now};
-  const std::size_t size = size_of(entry);
+void LinkCache::forget(std::int64_t stem) {
   const std::scoped_lock lock(mutex_);
-  if (generation != generation_ || size > max_bytes_) return;
-  counts_.bytes -= entries_->erase(key);
-  while (counts_.bytes + size > max_bytes_) counts_.bytes -= entries_->evict();
-  counts_.bytes += size;
-  entries_->table.insert(StringHash()(key), std::move(entry));
-}
-
-void LinkCache::forget(std::string_view key) {
-  const std::scoped_lock lock(mutex_);
-  ++generation_;
-  counts_.bytes -= entries_->erase(key);
+  ++generations_[static_cast<std::uint64_t>(stem) % kSlots];
 }
 
 void LinkCache::clear() {
   auto replaced = std::make_unique<Entries>();
   const std::scoped_lock lock(mutex_);
-  ++generation_;
+  for (std::uint32_t& generation : generations_) ++generation;
   counts_.bytes = 0;
   entries_.swap(replaced);
 }
 
 LinkCache::Counts LinkCache::counts() {
   const std::scoped_lock lock(mutex_);
-  return counts_;
+  return {counts_.hits, misses_, counts_.bytes};
 }
 
 }  // namespace shorty

@@ -1,25 +1,31 @@
 #pragma once
 
+#include <atomic>
+#include <cstdint>
 #include <memory>
 #include <mutex>
-#include <string>
 #include <string_view>
+#include <vector>
 
-#include "shorty/links/link_table.h"
+#include "shorty/links/fields/redirect_record.h"
 
 namespace shorty {
 
-/// Destinations by key, within a budget of memory. An entry lasts a day at most, and a miss is
-/// never remembered. Thread-safe.
+/// Redirect records by domain and name, within a budget of memory. An entry lasts a day at most,
+/// and a miss is never remembered. Thread-safe.
 class LinkCache {
  public:
-  using Value = std::shared_ptr<const IdentifiedDestination>;
+  using Value = std::shared_ptr<const RedirectRecord>;
 
-  struct Lookup {
-    /// Null on a miss.
-    Value value;
-    /// To pass to remember, so that what was read before a change is not cached after it.
-    std::uint64_t generation = 0;
+  struct Name {
+    std::int64_t domain_id = kDefaultDomain;
+    std::string_view text;
+  };
+
+  /// Taken before a link is read, so that what was read before a change is not cached after it.
+  struct Ticket {
+    std::uint32_t slot = 0;
+    std::uint32_t generation = 0;
   };
 
   struct Counts {
@@ -31,11 +37,15 @@ class LinkCache {
   explicit LinkCache(std::size_t max_bytes);
   ~LinkCache();
 
-  Lookup find(std::string_view key, UnixMs now);
-  /// As find, but it counts no hit or miss.
-  Lookup find_again(std::string_view key, UnixMs now);
-  void remember(std::string_view key, Value value, std::uint64_t generation, UnixMs now);
-  void forget(std::string_view key);
+  /// Null on a miss. Only a hit is counted, since a visit may try two names.
+  Value find(Name name, UnixMs now, bool counted = true);
+  void count_miss() { ++misses_; }
+
+  Ticket ticket_for(std::int64_t stem);
+  Value remember(Name name, RedirectRecord record, Ticket ticket, UnixMs now);
+
+  /// Drops every entry whose name has this stem, on any domain, and a few others.
+  void forget(std::int64_t stem);
   void clear();
 
   Counts counts();
@@ -43,12 +53,12 @@ class LinkCache {
  private:
   struct Entries;
 
-  Lookup look_up(std::string_view key, UnixMs now);
-
   const std::size_t max_bytes_;
+  std::atomic<std::int64_t> misses_{0};
   std::mutex mutex_;
   std::unique_ptr<Entries> entries_;
-  std::uint64_t generation_ = 0;
+  /// By slot, which several stems share. An entry counts only while its ticket's is current.
+  std::vector<std::uint32_t> generations_;
   Counts counts_;
 };
 

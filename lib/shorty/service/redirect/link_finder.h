@@ -1,24 +1,30 @@
 #pragma once
 
 #include <atomic>
+#include <cstdint>
+#include <mutex>
+#include <optional>
+#include <string>
+#include <string_view>
 #include <vector>
 
-#include "shorty/base/concurrency/single_flight.h"
-#include "shorty/service/redirect/shared_cache.h"
-#include "shorty/service/service.h"
+#include "shorty/links/keys/lookup.h"
+#include "shorty/service/links/current_rules.h"
+#include "shorty/service/redirect/link_cache.h"
+#include "shorty/service/store.h"
 
 namespace shorty {
 
-/// Where a node of a cluster may look before it asks the primary.
-struct LinkCopies {
-  /// Null for none.
-  SharedCache* shared_cache = nullptr;
-  std::vector<Store*> replicas;
+/// What a visit's path leads to.
+struct FoundLink {
+  /// Null if there is no such key.
+  LinkCache::Value link;
+  /// As in KeyMatch.
+  std::size_t rest_size = 0;
 };
 
-/// Finds the link for a visit: in this process's cache, the shared cache, a replica, and last the
-/// primary. A copy counts only if it is live, unprotected and unchanged, so only the primary can
-/// say that a link is missing or over. Throws only if the primary fails. Thread-safe.
+/// Finds the link for a visit: in this process's cache, and then in the store. As it stands it is
+/// for a store that answers without a network; ClusterFinder is for the other kind. Thread-safe.
 class LinkFinder {
  public:
   /// Lookups that each source answered.
@@ -28,40 +34,70 @@ class LinkFinder {
     std::atomic<std::int64_t> primary{0};
   };
 
-  LinkFinder(Service& service, LinkCopies copies) : service_(service), copies_(std::move(copies)) {}
+  LinkFinder(Store& store, CurrentRules& rules, std::size_t cache_bytes)
+      : store_(store), rules_(rules), cache_(cache_bytes) {}
+  virtual ~LinkFinder() = default;
 
-  /// By its exact key, without the network: for a remote store, null means only "not at hand".
-  LinkCache::Value at_hand(std::string_view key, UnixMs now);
+  /// For an event loop. Empty if the answer would mean waiting, so that fetch must be asked.
+  virtual std::optional<FoundLink> at_hand(KeyScope domain, const ShortPath& path, UnixMs now);
 
-  /// By its exact key, wherever it is. Callers who ask for one key together make one query.
-  LinkCache::Value fetch(std::string_view key, UnixMs now);
+  /// Wherever it is. Throws only if the store fails.
+  virtual FoundLink fetch(KeyScope domain, const ShortPath& path, UnixMs now);
 
-  /// The whole link, from the primary, as find_forgivingly gives it.
-  std::optional<Link> forgivingly(std::string_view key);
+  /// Reads what other processes have changed. Call it before the first lookup, and then several
+  /// times a second. Fails as the store does.
+  virtual void catch_up();
+
+  /// After this process changed links, so that its next visit sees that.
+  virtual void forget_own_change(const std::vector<std::string>& stale_keys);
 
   /// Throws Error(unavailable) if nothing is cached and no database answers.
-  void require_a_source();
+  virtual void require_a_source();
 
   [[nodiscard]] const Counts& counts() const { return counts_; }
+  LinkCache::Counts cache_counts() { return cache_.counts(); }
+
+ protected:
+  /// Asks `find` for each name under which the answer may be kept, until one gives a link.
+  template <typename Find>
+  static FoundLink by_names(const ShortPath& path, const Find& find) {
+    if (is_one_segment(path)) return {find(path.key), path.rest.size()};
+    const CacheNames names = cache_names(path);
+    if (LinkCache::Value link = find(names.whole)) return {std::move(link), 0};
+    return {find(names.any_path), path.rest.size()};
+  }
+
+  static bool can_be_cached(const Destination& link, UnixMs now) {
+    return !link.is_protected() && state_of(link, 0, now) == LinkState::live;
+  }
+
+  /// A domain that falls back has entries of its own, which mean nothing once it does not.
+  static LinkCache::Name cache_name(KeyScope domain, std::string_view text) {
+    return {domain.fallback ? -domain.id : domain.id, text};
+  }
+
+  FoundLink from_cache(KeyScope domain, const ShortPath& path, UnixMs now, bool counted);
+  std::optional<KeyMatch> from_store(const KeyRange& range, KeyScope domain, const ShortPath& path);
+  FoundLink keep(KeyScope domain, std::optional<KeyMatch> match, LinkCache::Ticket ticket,
+                 UnixMs now);
+
+  /// How many notices to read back at the start.
+  [[nodiscard]] virtual std::int64_t notices_of_interest() const { return 0; }
+  /// Called by catch_up, one thread at a time.
+  virtual void take_in(const Notices& notices);
+
+  /// The store has had at least this many notices.
+  [[nodiscard]] std::int64_t last_notice() const { return last_notice_; }
+
+  Store& store_;
+  CurrentRules& rules_;
+  LinkCache cache_;
+  Counts counts_;
 
  private:
-  std::optional<DatedDestination> from_shared_cache(std::string_view key, UnixMs now);
-  std::optional<DatedDestination> from_replica(std::string_view key, UnixMs now);
-  std::optional<DatedDestination> from_primary(std::string_view key);
-  void share(std::string_view key, const DatedDestination& link, UnixMs now) const;
-  [[nodiscard]] bool is_trusted(std::string_view key, const std::optional<DatedDestination>& copy,
-                                UnixMs now);
-  LinkCache::Value keep(std::string_view key, std::optional<DatedDestination> link,
-                        std::uint64_t generation, UnixMs now);
-  /// Runs `work` on the first replica that answers, each in its turn. False if none does.
-  bool read_replica(const Store::Work& work);
-
-  Service& service_;
-  const LinkCopies copies_;
-  Counts counts_;
-  std::atomic<std::size_t> next_replica_{0};
-  SingleFlight<LinkCache::Value> fetches_;
-  SingleFlight<std::optional<Link>> searches_;
+  std::mutex reading_;
+  bool has_started_ = false;
+  std::atomic<std::int64_t> last_notice_{0};
 };
 
 }  // namespace shorty

@@ -5,6 +5,7 @@
 #include "shorty/base/crypto.h"
 #include "shorty/base/text/escape.h"
 #include "shorty/base/text/text.h"
+#include "shorty/links/link_errors.h"
 #include "shorty/links/urls/forwarding.h"
 
 namespace shorty {
@@ -21,6 +22,10 @@ VisitOutcome outcome(Kind kind) {
   return result;
 }
 
+Error missing(const Visit& visit) {
+  return no_such_link(visit.path.key + std::string(visit.path.rest));
+}
+
 VisitOutcome refusal(Error error) {
   VisitOutcome result;
   result.error = std::move(error);
@@ -34,7 +39,7 @@ VisitOutcome refusal(const Link& link, LinkState state) {
 }
 
 VisitOutcome redirect(const Destination& link, std::string location) {
-  return {Kind::redirect, std::move(location), link.redirect_status,
+  return {Kind::redirect, std::move(location), static_cast<int>(link.redirect_status),
           link.is_protected() ? 0 : link.expires_at.value_or(INT64_MAX), std::nullopt};
 }
 
@@ -55,42 +60,26 @@ bool was_just_sent(ServiceTable& table, const std::string& key, UnixMs now) {
 
 }  // namespace
 
-Error no_such_link(std::string_view key) {
-  return {ErrorCode::not_found, fmt::format("there is no link {}", quote(key))};
-}
-
-Error link_not_live(const Link& link, LinkState state) {
-  const auto error = [&](ErrorCode code, std::string_view cause) {
-    return Error(code, fmt::format("the link {} {}", quote(link.key()), cause));
-  };
-  switch (state) {
-    case LinkState::expired:
-      return error(ErrorCode::gone, "expired at " + format_time(link.expires_at.value_or(0)));
-    case LinkState::used_up: return error(ErrorCode::gone, "has used up its visits");
-    case LinkState::disabled: return error(ErrorCode::gone, "is disabled");
-    default: return error(ErrorCode::not_found, "has not started yet");
-  }
-}
-
 VisitOutcome Redirector::try_quickly(const Visit& visit) {
-  const UnixMs now = service_.clock().now();
-  const LinkCache::Value link = finder_.at_hand(visit.path.key, now);
-  if (!link && service_.store().is_remote()) return outcome(Kind::needs_fetch);
-  return try_usual(visit, link, now);
+  const UnixMs now = clock_.now();
+  const std::optional<FoundLink> found =
+      finder_.at_hand(rules_.scope_of(visit.host), visit.path, now);
+  return found ? try_usual(visit, *found, now) : outcome(Kind::needs_fetch);
 }
 
 VisitOutcome Redirector::try_fetching(const Visit& visit) {
-  const LinkCache::Value link = finder_.fetch(visit.path.key, service_.clock().now());
-  return try_usual(visit, link, service_.clock().now());
+  const FoundLink found = finder_.fetch(rules_.scope_of(visit.host), visit.path, clock_.now());
+  return try_usual(visit, found, clock_.now());
 }
 
-VisitOutcome Redirector::try_usual(const Visit& visit, const LinkCache::Value& link, UnixMs now) {
+VisitOutcome Redirector::try_usual(const Visit& visit, const FoundLink& found, UnixMs now) {
+  const RedirectRecord* link = found.link.get();
   if (link && link->max_visits) return outcome(Kind::needs_commit);
   if (!link || link->has_password || !takes_method(*link, visit) ||
       state_of(*link, 0, now) != LinkState::live) {
     return outcome(Kind::needs_lookup);
   }
-  auto location = forwarded_target(*link, visit.path.rest, visit.path.query);
+  auto location = forwarded_target(*link, rest_of(visit.path, found.rest_size), visit.path.query);
   if (!location) return outcome(Kind::needs_lookup);
   if (visit.follows) {
     visits_.add(link->link_id, now, classify_visitor(visit.user_agent),
@@ -100,57 +89,78 @@ VisitOutcome Redirector::try_usual(const Visit& visit, const LinkCache::Value& l
 }
 
 VisitOutcome Redirector::visit(const Visit& visit) {
-  const std::optional<Link> link = finder_.forgivingly(visit.path.key);
-  auto location = link ? forwarded_target(*link, visit.path.rest, visit.path.query) : std::nullopt;
-  const UnixMs now = service_.clock().now();
-  const LinkState state = link ? state_of(*link, link->visits, now) : LinkState::not_started;
+  std::optional<KeyMatch> match;
+  std::optional<Link> link;
+  std::shared_ptr<const LinkRules> rules;
+  store_.read_briefly([&](Tables& tables) {
+    // A domain that was added a moment ago must not miss its links.
+    rules = rules_.in(tables);
+    const Domain& domain = rules->domains().of_visit(visit.host);
+    match = find_path(tables.keys, {domain.id, domain.fallback}, visit.path);
+    if (match) link = tables.links.by_id(match->row.link.link_id);
+  });
+  VisitOutcome result =
+      link ? admit(*link, rest_of(visit.path, match->rest_size), visit) : refusal(missing(visit));
+  if (result.error) {
+    const Domain& domain = rules->domains().of_visit(visit.host);
+    if (result.error->code() == ErrorCode::not_found) result.location = domain.not_found;
+    if (result.error->code() == ErrorCode::gone) result.location = domain.gone;
+  }
+  return result;
+}
+
+VisitOutcome Redirector::admit(const Link& link, std::string_view rest, const Visit& visit) {
+  auto location = forwarded_target(link, rest, visit.path.query);
+  const UnixMs now = clock_.now();
+  const LinkState state = state_of(link, now);
   // The public cannot tell a link that has not started from none at all.
-  if (!link || !location || state == LinkState::not_started) {
-    return refusal(no_such_link(visit.path.key + std::string(visit.path.rest)));
+  if (!location || state == LinkState::not_started || state == LinkState::deleted) {
+    return refusal(missing(visit));
   }
   if (state != LinkState::live &&
-      !(state == LinkState::used_up && repeats_last_visit(*link, visit))) {
-    return refusal(*link, state);
+      !(state == LinkState::used_up && repeats_last_visit(link, visit))) {
+    return refusal(link, state);
   }
-  if (!takes_method(*link, visit)) return outcome(Kind::wrong_method);
+  if (!takes_method(link, visit)) return outcome(Kind::wrong_method);
   // No browser reuses a 403, so the person's own click still comes here.
-  if (link->max_visits && visit.is_prefetch && visit.follows) {
+  if (link.max_visits && visit.is_prefetch && visit.follows) {
     return refusal({ErrorCode::denied, "this link has a visit limit, so it cannot be prefetched"});
   }
 
   const Visitor visitor = classify_visitor(visit.user_agent);
   const bool is_person = visit.follows && !visitor.is_bot;
-  if (visit.follows && visitor.is_bot) visits_.add(link->id, now, visitor, {});
-  if (link->has_password) {
+  if (visit.follows && visitor.is_bot) visits_.add(link.id, now, visitor, {});
+  if (link.has_password) {
     if (!is_person || !visit.password) return outcome(Kind::password_needed);
-    if (!password_matches(*visit.password, link->password_hash))
+    if (!password_matches(*visit.password, link.password_hash))
       return outcome(Kind::wrong_password);
   }
-  if (link->max_visits)
-    return is_person ? spend_visit(*link, visit, visitor) : outcome(Kind::withheld);
-  if (is_person) visits_.add(link->id, now, visitor, referrer_host(visit.referer));
-  return redirect(*link, std::move(*location));
+  if (link.max_visits)
+    return is_person ? spend_visit(link, rest, visit, visitor) : outcome(Kind::withheld);
+  if (is_person) visits_.add(link.id, now, visitor, referrer_host(visit.referer));
+  return redirect(link, std::move(*location));
 }
 
 bool Redirector::repeats_last_visit(const Link& link, const Visit& visit) {
   if (visit.nonce.empty()) return false;
   bool repeats = false;
-  service_.store().read_briefly([&](Tables& tables) {
-    repeats = was_just_sent(tables.service, form_key(link, visit), service_.clock().now());
+  store_.read_briefly([&](Tables& tables) {
+    repeats = was_just_sent(tables.service, form_key(link, visit), clock_.now());
   });
   return repeats;
 }
 
-VisitOutcome Redirector::spend_visit(const Link& link, const Visit& visit, const Visitor& visitor) {
-  VisitOutcome result = refusal(no_such_link(visit.path.key));
+VisitOutcome Redirector::spend_visit(const Link& link, std::string_view rest, const Visit& visit,
+                                     const Visitor& visitor) {
+  VisitOutcome result = refusal(missing(visit));
   const std::string form = visit.nonce.empty() ? "" : form_key(link, visit);
-  service_.store().write_in(WriteScope::visits, [&](Tables& tables) {
+  store_.write_in(WriteScope::visits, [&](Tables& tables) {
     if (!form.empty()) tables.service.hold_request(form);
-    const UnixMs now = service_.clock().now();
+    const UnixMs now = clock_.now();
     const std::optional<Link> latest = tables.links.by_id(link.id);
-    if (!latest) return;
-    auto location = forwarded_target(*latest, visit.path.rest, visit.path.query);
-    const LinkState state = state_of(*latest, latest->visits, now);
+    if (!latest || latest->deleted_at) return;
+    auto location = forwarded_target(*latest, rest, visit.path.query);
+    const LinkState state = state_of(*latest, now);
     const bool is_repeat = !form.empty() && was_just_sent(tables.service, form, now);
     if (state != LinkState::live && !(state == LinkState::used_up && is_repeat)) {
       result = refusal(*latest, state);
@@ -165,7 +175,7 @@ VisitOutcome Redirector::spend_visit(const Link& link, const Visit& visit, const
                              std::string(visitor.browser),
                              std::string(visitor.system),
                              1};
-      store_visits(tables.visits, {&count, 1});
+      tables.visits.add({&count, 1});
       if (form.empty()) return;
       // The same table keeps the idempotency keys of creates, which last a day.
       tables.service.forget_requests_before(now - kDayMs);

@@ -12,6 +12,8 @@ namespace shorty {
 
 struct Visit {
   ShortPath path;
+  /// The Host header, which picks the domain.
+  std::string_view host;
   std::string_view user_agent;
   std::string_view referer;
   /// False for a HEAD request or a preview, which counts nothing and reveals no protected target.
@@ -28,7 +30,7 @@ struct Visit {
 struct VisitOutcome {
   enum class Kind {
     redirect,
-    /// `error` says why there is nothing to follow.
+    /// `error` says why there is nothing to follow. The domain may have a `location` for that.
     refused,
     password_needed,
     wrong_password,
@@ -56,10 +58,11 @@ struct VisitOutcome {
 /// Decides where visitors go, and counts them. It throws only if the store fails. Thread-safe.
 class Redirector {
  public:
-  Redirector(Service& service, VisitBuffer& visits, LinkCopies copies = {})
-      : service_(service), visits_(visits), finder_(service, std::move(copies)) {}
+  Redirector(Store& store, const Clock& clock, CurrentRules& rules, LinkFinder& finder,
+             VisitBuffer& visits)
+      : store_(store), clock_(clock), rules_(rules), finder_(finder), visits_(visits) {}
 
-  /// Redirects the usual visit, to an exact key of a live, unprotected link, without ever waiting.
+  /// Redirects the usual visit, to a live, unprotected link, without ever waiting.
   VisitOutcome try_quickly(const Visit& visit);
 
   /// The same for a link that has to come over the network.
@@ -68,19 +71,18 @@ class Redirector {
   /// Handles any visit. It may wait for a password hash, and for a commit.
   VisitOutcome visit(const Visit& visit);
 
-  LinkFinder& finder() { return finder_; }
-
  private:
-  VisitOutcome try_usual(const Visit& visit, const LinkCache::Value& link, UnixMs now);
+  VisitOutcome try_usual(const Visit& visit, const FoundLink& found, UnixMs now);
+  VisitOutcome admit(const Link& link, std::string_view rest, const Visit& visit);
   bool repeats_last_visit(const Link& link, const Visit& visit);
-  VisitOutcome spend_visit(const Link& link, const Visit& visit, const Visitor& visitor);
+  VisitOutcome spend_visit(const Link& link, std::string_view rest, const Visit& visit,
+                           const Visitor& visitor);
 
-  Service& service_;
+  Store& store_;
+  const Clock& clock_;
+  CurrentRules& rules_;
+  LinkFinder& finder_;
   VisitBuffer& visits_;
-  LinkFinder finder_;
 };
-
-Error no_such_link(std::string_view key);
-Error link_not_live(const Link& link, LinkState state);
 
 }  // namespace shorty

@@ -1,9 +1,9 @@
 #include "shorty/service/redirect/visit_buffer.h"
 
 #include <algorithm>
+#include <boost/unordered/unordered_flat_map.hpp>
 
 #include "shorty/base/error.h"
-#include "shorty/base/flat_map.h"
 #include "shorty/base/string_map.h"
 
 namespace shorty {
@@ -21,13 +21,15 @@ struct Kind {
   std::uint16_t referrer = 0;
   std::uint8_t browser = 0;
   std::uint8_t system = 0;
+  std::uint16_t country = 0;
+  std::uint16_t rule = 0;
 
   bool operator==(const Kind&) const = default;
 };
 
-std::uint64_t hash_of(const Kind& kind) {
+std::size_t hash_value(const Kind& kind) {
   return static_cast<std::uint64_t>(kind.link_id) * 1'000'003 + kind.referrer * 1021U +
-         kind.browser * 29U + kind.system;
+         kind.browser * 29U + kind.system + kind.country * 65'537U + kind.rule * 4099U;
 }
 
 class Names {
@@ -60,23 +62,27 @@ class VisitBuffer::Sums {
 
   bool add(std::int64_t link_id, std::int64_t day, const Visitor& visitor,
            std::string_view referrer, std::int64_t count, std::size_t max_counts) {
-    const Kind kind{link_id, static_cast<std::int32_t>(day),
+    const Kind kind{link_id,
+                    static_cast<std::int32_t>(day),
                     static_cast<std::uint16_t>(referrers_.number_of(referrer)),
                     static_cast<std::uint8_t>(agents_.number_of(visitor.browser)),
-                    static_cast<std::uint8_t>(agents_.number_of(visitor.system))};
-    if (Sum* sum =
-            counts_.find(hash_of(kind), [&](const Sum& other) { return other.first == kind; })) {
+                    static_cast<std::uint8_t>(agents_.number_of(visitor.system)),
+                    static_cast<std::uint16_t>(
+                        visitor.country.empty() ? 0 : 1 + countries_.number_of(visitor.country)),
+                    static_cast<std::uint16_t>(visitor.rule)};
+    if (const auto sum = counts_.find(kind); sum != counts_.end()) {
       sum->second += count;
       return true;
     }
     if (counts_.size() >= max_counts) return false;
-    counts_.insert(hash_of(kind), {kind, count});
+    counts_.emplace(kind, count);
     return true;
   }
 
   /// In the tables' own order, so that neighbouring rows share their pages.
   std::vector<Sum> take_sorted() {
-    std::vector<Sum> sums = counts_.take_all();
+    std::vector<Sum> sums(counts_.begin(), counts_.end());
+    counts_ = decltype(counts_)();
     std::sort(sums.begin(), sums.end(), [](const Sum& a, const Sum& b) {
       return a.first.link_id != b.first.link_id ? a.first.link_id < b.first.link_id
                                                 : a.second > b.second;
@@ -91,17 +97,23 @@ class VisitBuffer::Sums {
             referrers_.name_of(kind.referrer),
             agents_.name_of(kind.browser),
             agents_.name_of(kind.system),
-            sum.second};
+            sum.second,
+            kind.country == 0 ? "" : countries_.name_of(kind.country - 1U),
+            kind.rule};
   }
 
  private:
-  FlatMap<Sum> counts_;
+  boost::unordered_flat_map<Kind, std::int64_t> counts_;
   Names referrers_;
   Names agents_;
+  Names countries_;
 };
 
-VisitBuffer::VisitBuffer(Store& store, std::size_t max_counts)
-    : store_(store), max_counts_(max_counts), sums_(std::make_unique<Sums>()) {}
+VisitBuffer::VisitBuffer(Store& store, FailedCommit failed_commit, std::size_t max_counts)
+    : store_(store),
+      failed_commit_(failed_commit),
+      max_counts_(max_counts),
+      sums_(std::make_unique<Sums>()) {}
 
 VisitBuffer::~VisitBuffer() = default;
 
@@ -137,21 +149,22 @@ void VisitBuffer::flush() {
         counts.push_back(taken->to_count(sums[i]));
       }
       store_.write_in(WriteScope::visits, [&](Tables& tables) {
-        store_visits(tables.visits, counts);
+        tables.visits.add(counts);
         committing = true;
       });
       committing = false;
     }
   } catch (const Error&) {
     // A remote commit that was cut off has mostly happened, and must not be counted twice.
-    if (committing && store_.is_remote()) {
+    if (committing && failed_commit_ == FailedCommit::may_stand) {
       for (const VisitCount& count : counts) dropped_ += count.count;
       written += counts.size();
     }
     for (; written < sums.size(); ++written) {
       const VisitCount left = taken->to_count(sums[written]);
       const std::scoped_lock lock(mutex_);
-      if (!sums_->add(left.link_id, left.day, {left.is_bot(), left.browser, left.system},
+      if (!sums_->add(left.link_id, left.day,
+                      {left.is_bot(), left.browser, left.system, left.country, left.rule},
                       left.referrer, left.count, max_counts_)) {
         dropped_ += left.count;
       }

@@ -15,7 +15,11 @@ class VisitBuffer {
  public:
   static constexpr std::size_t kDefaultMaxCounts = 250'000;
 
-  explicit VisitBuffer(Store& store, std::size_t max_counts = kDefaultMaxCounts);
+  /// Whether a commit that is reported as failed may have happened all the same, as over a network.
+  enum class FailedCommit { is_undone, may_stand };
+
+  explicit VisitBuffer(Store& store, FailedCommit failed_commit = FailedCommit::is_undone,
+                       std::size_t max_counts = kDefaultMaxCounts);
   ~VisitBuffer();
 
   /// Never waits for the store. With the buffer full, a new kind of visit is dropped.
@@ -33,6 +37,7 @@ class VisitBuffer {
   class Sums;
 
   Store& store_;
+  const FailedCommit failed_commit_;
   const std::size_t max_counts_;
   std::mutex mutex_;
   std::unique_ptr<Sums> sums_;

@@ -65,8 +65,9 @@ CopySummary copy_tables(SqlConnection& source, SqlConnection& destination, const
   }
   destination.execute("SELECT setval(pg_get_serial_sequence('users', 'id'), max(id)) FROM users",
                       {});
+  destination.execute("SELECT setval('events_position_seq', max(position)) FROM events", {});
   put_counters_ahead(destination);
-  summary.users = destination.integer("SELECT count(*) FROM users WHERE removed = 0");
+  summary.users = destination.integer("SELECT count(*) FROM users WHERE is_removed = 0");
   summary.source_in_use = source.integer("SELECT 1 FROM leases WHERE expires_at > ?1", {now}) != 0;
   return summary;
 }

@@ -8,7 +8,7 @@
 #include "shorty/store/postgres/postgres_connection.h"
 #include "shorty/store/postgres/schema.h"
 #include "shorty/store/sql/group_commit.h"
-#include "shorty/store/sqlite/schema.h"
+#include "shorty/store/sql/sql_key_table.h"
 
 namespace shorty {
 namespace {
@@ -33,8 +33,8 @@ class Database final : public PostgresDatabase {
         identity_(settings.identity),
         readers_(kReaders, [this] { return open_reader(); }),
         brief_readers_(kBriefReaders, [this] { return open_reader(); }) {
-    for (const WriteScope scope :
-         {WriteScope::general, WriteScope::new_links, WriteScope::visits, WriteScope::ids}) {
+    for (const WriteScope scope : {WriteScope::general, WriteScope::new_links, WriteScope::visits,
+                                   WriteScope::ids, WriteScope::links, WriteScope::accounts}) {
       writers_.emplace_back(endpoint_, scope);
     }
   }
@@ -47,7 +47,28 @@ class Database final : public PostgresDatabase {
     writer(scope).commits.write(work);
   }
 
-  [[nodiscard]] bool is_remote() const override { return true; }
+  void read_snapshot(const Work& work) override {
+    if (!has_schema()) return read_as_empty(name(), endpoint_.clock, work);
+    readers_.lend([&](PostgresConnection& sql) { sql.in_snapshot([&] { work(sql); }); });
+  }
+
+  DatedRows lasting_rows(const KeyRange& range) override {
+    // A row's transaction number has only 32 bits, so it is counted from the mark.
+    static const KeyRangeQuery query(
+        ", (SELECT position FROM settled), (SELECT ((r.xmin::text::bigint - before_transaction) & "
+        "4294967295 >= pg_snapshot_xmax(pg_current_snapshot())::text::bigint - "
+        "before_transaction)::int FROM settled)");
+    DatedRows copy;
+    bool lasts = true;
+    read_briefly([&](SqlConnection& sql) {
+      query.run(sql, range, [&](KeyRow&& key, SqlRow& more) {
+        copy.rows.push_back(std::move(key));
+        copy.read_at = more.integer();
+        lasts &= more.boolean();
+      });
+    });
+    return lasts ? copy : DatedRows();
+  }
 
   void require_moving_commits() override {
     brief_readers_.lend([](PostgresConnection& sql) { sql.require_moving_commits(); });

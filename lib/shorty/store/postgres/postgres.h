@@ -3,6 +3,7 @@
 #include <memory>
 #include <string>
 
+#include "shorty/service/redirect/link_copies.h"
 #include "shorty/store/sql/consistency.h"
 
 namespace shorty {
@@ -33,7 +34,7 @@ struct CopySummary {
 
 /// The schema `shorty` of a PostgreSQL database, connected to on first use and created on first
 /// write. A foreign or newer one is refused untouched.
-class PostgresDatabase : public SqlDatabase {
+class PostgresDatabase : public SqlDatabase, public Replica {
  public:
   /// Its hosts and name, without the password.
   [[nodiscard]] virtual const std::string& name() const = 0;

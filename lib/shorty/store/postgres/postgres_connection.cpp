@@ -5,6 +5,8 @@
 
 #include "shorty/base/concurrency/backoff.h"
 #include "shorty/base/text/escape.h"
+#include "shorty/store/postgres/event_positions.h"
+#include "shorty/store/sql/sql_event_table.h"
 
 namespace shorty {
 namespace {
@@ -38,10 +40,13 @@ SELECT current_setting('server_encoding'), set_config('search_path', 'shorty', f
   set_config('synchronous_commit', CASE current_setting('synchronous_commit')
              WHEN 'remote_apply' THEN 'remote_apply' ELSE 'on' END, false))sql";
 
-constexpr std::string_view kMarkSettled =
-    "UPDATE settled SET before_transaction = "
-    "pg_snapshot_xmin(pg_current_snapshot())::text::bigint, "
-    "position = (SELECT coalesce(max(position), 0) FROM key_changes)";
+std::string_view mark_settled() {
+  static const std::string text = fmt::format(
+      "UPDATE settled SET before_transaction = "
+      "pg_snapshot_xmin(pg_current_snapshot())::text::bigint, position = {}",
+      kLastNoticeSql);
+  return text;
+}
 
 constexpr std::string_view kWriteNothing = "SELECT pg_logical_emit_message(true, 'shorty', '')";
 
@@ -57,22 +62,29 @@ void refuse_stalled_commits(const Pipeline::Reply& reply, const PostgresUrl& url
   });
 }
 
-/// Advisory locks last until the commit is on the standby too, so the change log is in commit
-/// order.
+/// Advisory locks last until the commit is on the standby too, so notices are in commit order.
 void queue_locks(Pipeline& pipeline, WriteScope scope) {
   constexpr std::int64_t kSpace = 0x53485254;  // "SHRT"
   const auto lock = [&](WriteScope which) {
     pipeline.queue("SELECT pg_advisory_xact_lock(?1::int, ?2::int)",
                    {kSpace, static_cast<int>(which)});
   };
-  if (scope == WriteScope::new_links) {
-    return pipeline.queue("SELECT pg_advisory_xact_lock_shared(?1::int, ?2::int)",
-                          {kSpace, static_cast<int>(scope)});
+  if (scope == WriteScope::general) {
+    // In this order, creates go on while it waits for an edit or a batch of visits.
+    for (const WriteScope part :
+         {WriteScope::links, WriteScope::accounts, WriteScope::visits, WriteScope::new_links}) {
+      lock(part);
+    }
+  } else if (scope == WriteScope::new_links) {
+    pipeline.queue("SELECT pg_advisory_xact_lock_shared(?1::int, ?2::int)",
+                   {kSpace, static_cast<int>(scope)});
+  } else {
+    lock(scope);
   }
-  if (scope != WriteScope::general) return lock(scope);
-  // In this order, creates go on while it waits for a batch of visits.
-  lock(WriteScope::visits);
-  lock(WriteScope::new_links);
+  // A general write needs none, since no other that adds events can be open beside it.
+  if (scope == WriteScope::links || scope == WriteScope::new_links) {
+    pipeline.queue(kAnnouncePositions, {});
+  }
 }
 
 std::string logged_name(Use use, std::string_view what, const PostgresUrl& url) {
@@ -218,7 +230,7 @@ void PostgresConnection::in_write_transaction(const std::function<void()>& work)
     // Only a transaction that has written waits for the standby. One that found its link made
     // already must wait too, since the commit that made it may have been cut off.
     const bool changes_no_link = scope_ == WriteScope::ids || scope_ == WriteScope::visits;
-    live_pipeline().queue(changes_no_link ? kMarkSettled : kWriteNothing, {});
+    live_pipeline().queue(changes_no_link ? mark_settled() : kWriteNothing, {});
     pipeline_->queue("COMMIT", {});
     Reply reply = pipeline_->run(timeout_ms_);
     if (reply.status == Status::refused) checked(reply);
@@ -238,6 +250,11 @@ void PostgresConnection::in_snapshot(const std::function<void()>& work) {
              work();
              execute("ROLLBACK", {});
            });
+}
+
+std::int64_t PostgresConnection::lowest_open_position() {
+  const auto read = [](SqlRow& row) { return row.optional_integer().value_or(INT64_MAX); };
+  return one(kLowestOpenPosition, {}, read).value_or(INT64_MAX);
 }
 
 void PostgresConnection::allow_long_statements() {

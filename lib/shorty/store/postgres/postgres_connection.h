@@ -34,6 +34,7 @@ class PostgresConnection final : public SqlWriter {
   void query(std::string_view sql, Parameters parameters, const RowReader& read) override;
   std::int64_t execute(std::string_view sql, Parameters parameters) override;
   void send(std::string_view sql, Parameters parameters) override;
+  std::int64_t lowest_open_position() override;
 
   void in_write_transaction(const std::function<void()>& work) override;
   [[nodiscard]] bool is_in_transaction() const override { return in_transaction_ && pipeline_; }

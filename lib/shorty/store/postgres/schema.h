@@ -3,6 +3,7 @@
 #include <string>
 
 #include "shorty/store/sql/consistency.h"
+#include "shorty/store/sql/schema_model.h"
 
 namespace shorty::postgres {
 
@@ -19,7 +20,8 @@ SchemaState checked_schema(SqlConnection& sql, const std::string& name);
 
 /// Brings the schema up to date. Run it in a general write, whose lock keeps out other nodes that
 /// start at the same time.
-SchemaState migrate(SqlConnection& sql, const std::string& name);
+SchemaState migrate(SqlConnection& sql, const std::string& name,
+                    const MigrationProgress& progress = {});
 
 /// Whether every table and column of the SQLite schema is here too.
 CheckReport check_schema(SqlConnection& sql, Clock& clock);

@@ -37,34 +37,16 @@ std::optional<std::int64_t> to_count(std::string_view text) {
                                         : std::nullopt;
 }
 
-std::string encode(const DatedDestination& link) {
-  return fmt::format("{} {} {} {} {} {:d} {:d} {}", link.read_at, link.link_id,
-                     std::max<UnixMs>(link.starts_at.value_or(0), 0), link.expires_at.value_or(0),
-                     link.redirect_status, link.forward_query, link.forward_path, link.target);
+std::string encode(const DatedRecord& entry) {
+  return fmt::format("{} {} {}", entry.read_at, entry.link.link_id, encode_record(entry.link));
 }
 
-/// Empty for what shorty would not have written, since the target goes into a header as it is.
-std::optional<DatedDestination> decode(std::string_view text) {
-  std::array<std::int64_t, 7> numbers{};
-  for (std::int64_t& number : numbers) {
-    if ((number = to_count(take_until(text, ' ')).value_or(-1)) < 0) return std::nullopt;
-  }
-  const auto [read_at, link_id, starts_at, expires_at, status, query, path] = numbers;
-  if (text.empty() ||
-      !std::all_of(text.begin(), text.end(), [](char c) { return c > ' ' && c <= '~'; }) ||
-      (status != 301 && status != 302 && status != 307 && status != 308)) {
-    return std::nullopt;
-  }
-  DatedDestination link;
-  link.read_at = read_at;
-  link.link_id = link_id;
-  if (starts_at != 0) link.starts_at = starts_at;
-  if (expires_at != 0) link.expires_at = expires_at;
-  link.redirect_status = static_cast<int>(status);
-  link.forward_query = query != 0;
-  link.forward_path = path != 0;
-  link.target = text;
-  return link;
+/// Empty for what this build would not have written.
+std::optional<DatedRecord> decode(std::string_view text) {
+  const auto read_at = to_count(take_until(text, ' '));
+  const auto link_id = to_count(take_until(text, ' '));
+  auto link = read_at && link_id ? decode_record(*link_id, text) : std::nullopt;
+  return link ? std::optional(DatedRecord{std::move(*link), *read_at}) : std::nullopt;
 }
 
 class RedisJobs final : public Redis {
@@ -72,13 +54,13 @@ class RedisJobs final : public Redis {
   RedisJobs(const RedisSettings& settings, Clock& clock)
       : client_(RedisUrl(settings.url, settings.origin), clock), identity_(settings.identity) {}
 
-  std::optional<DatedDestination> find(std::string_view key) override {
-    const auto reply = client_.call({"GET", name_of("link", key)}, Repeat::harmless);
+  std::optional<DatedRecord> find(LinkCache::Name name) override {
+    const auto reply = client_.call({"GET", name_of(name)}, Repeat::harmless);
     return reply.empty() ? std::nullopt : decode(reply.front());
   }
 
-  void put(std::string_view key, const DatedDestination& entry, std::int64_t life_ms) override {
-    client_.call({"SET", name_of("link", key), encode(entry), "PX", std::to_string(life_ms)},
+  void put(LinkCache::Name name, const DatedRecord& entry, std::int64_t life_ms) override {
+    client_.call({"SET", name_of(name), encode(entry), "PX", std::to_string(life_ms)},
                  Repeat::harmless);
   }
 
@@ -104,6 +86,12 @@ class RedisJobs final : public Redis {
  private:
   [[nodiscard]] std::string name_of(std::string_view kind, std::string_view name) const {
     return fmt::format("shorty:{}:{}:{}", identity_, kind, name);
+  }
+
+  [[nodiscard]] std::string name_of(LinkCache::Name name) const {
+    return name_of(
+        name.domain_id == kDefaultDomain ? "link" : fmt::format("link@{}", name.domain_id),
+        name.text);
   }
 
   RedisClient client_;

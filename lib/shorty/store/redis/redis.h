@@ -4,7 +4,7 @@
 #include <string>
 
 #include "shorty/ids/allocation/range_service.h"
-#include "shorty/service/redirect/shared_cache.h"
+#include "shorty/service/redirect/link_copies.h"
 
 namespace shorty {
 

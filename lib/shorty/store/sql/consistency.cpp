@@ -7,7 +7,9 @@
 
 #include "shorty/base/crypto.h"
 #include "shorty/base/text/escape.h"
-#include "shorty/base/text/unicode.h"
+#include "shorty/links/fields/redirect_record.h"
+#include "shorty/links/keys/spelling.h"
+#include "shorty/store/sql/link_rows.h"
 #include "shorty/store/sql/sql_link_table.h"
 
 namespace shorty {
@@ -22,12 +24,23 @@ struct Rule {
 };
 
 constexpr auto kRules = std::to_array<Rule>({
-    {"SELECT key FROM link_keys WHERE NOT EXISTS (SELECT 1 FROM links WHERE id = link_id)",
+    {"SELECT key FROM redirects WHERE NOT EXISTS (SELECT 1 FROM links WHERE id = link_id AND "
+     "deleted_at IS NULL)",
      "the key {} leads to no link"},
-    {"SELECT key FROM link_keys k JOIN links l ON l.id = k.link_id "
-     "WHERE key NOT IN (coalesce(l.generated_key, ''), coalesce(l.alias, '')) "
+    {"SELECT key FROM redirects k JOIN links l ON l.id = k.link_id WHERE k.domain_id != "
+     "l.domain_id "
+     "OR key NOT IN (coalesce(l.generated_key, ''), coalesce(l.alias, '')) "
      "AND instr('\n' || coalesce(l.other_aliases, '') || '\n', '\n' || key || '\n') = 0",
      "the key {} leads to a link that does not list it"},
+    {"SELECT coalesce(alias, generated_key, CAST(id AS TEXT)) FROM links l WHERE deleted_at IS "
+     "NULL "
+     "AND NOT EXISTS (SELECT 1 FROM domains d WHERE d.id = l.domain_id AND is_removed = 0)",
+     "the domain of the link {} is missing"},
+    {"SELECT position FROM events e WHERE owner_id IS NULL AND NOT EXISTS (SELECT 1 FROM links l "
+     "WHERE l.id = e.link_id AND l.revision >= e.revision)",
+     "the event at position {} is for a link or a revision that is missing"},
+    {"SELECT 'link_log' WHERE (SELECT count(*) FROM link_log) != 1",
+     "the table {} does not have exactly one row"},
     {"SELECT tag FROM link_tags t LEFT JOIN links l ON l.id = t.link_id "
      "WHERE instr('\n' || coalesce(l.tags, '') || '\n', '\n' || tag || '\n') = 0",
      "the tag {} is indexed for a link that does not have it"},
@@ -42,7 +55,7 @@ constexpr auto kRules = std::to_array<Rule>({
     {"SELECT link_id FROM (SELECT link_id FROM visit_totals UNION SELECT link_id FROM "
      "visit_counts) AS visited WHERE NOT EXISTS (SELECT 1 FROM links WHERE id = link_id)",
      "visits are counted for the missing link with the ID {}"},
-    {"SELECT id FROM tokens WHERE user_id NOT IN (SELECT id FROM users WHERE removed = 0)",
+    {"SELECT id FROM tokens WHERE user_id NOT IN (SELECT id FROM users WHERE is_removed = 0)",
      "the token {} belongs to no user"},
     {"SELECT token_id FROM sessions WHERE token_id NOT IN (SELECT id FROM tokens)",
      "a sign-in stands for the missing token {}"},
@@ -80,16 +93,19 @@ class Checker {
     const auto complain = [&](std::string_view fault) {
       add(fmt::format("the link {} {}", quote(link.key()), fault));
     };
-    std::vector<std::string> keys = link.other_keys();
-    if (!link.key().empty()) keys.push_back(link.key());
-    for (const std::string& key : keys) {
-      const auto folded =
-          sql_.one("SELECT folded_alias FROM link_keys WHERE key = ?1 AND link_id = ?2",
-                   {key, link.id}, text_in);
-      if (!folded) {
+    for (const std::string& key : link.keys()) {
+      const KeyPlace place = place_of(key);
+      const auto is_right = sql_.one(
+          "SELECT record, is_alias FROM redirects WHERE stem = ?1 AND branch = ?2 AND domain_id = "
+          "?3 AND key = ?4 AND link_id = ?5",
+          {place.stem, place.branch, link.domain_id, key, link.id}, [&](SqlRow& row) {
+            return row.text() == encode_record(link) &&
+                   row.boolean() == (key != link.generated_key);
+          });
+      if (!is_right) {
         complain("cannot be reached by its key " + quote(key));
-      } else if (*folded != (key == link.generated_key ? "" : fold_case(key))) {
-        complain("has a wrong entry for other letter cases of " + quote(key));
+      } else if (!*is_right) {
+        complain("differs from the redirect that is stored for its key " + quote(key));
       }
     }
     for (const std::string& tag : link.tags) {

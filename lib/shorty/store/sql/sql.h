@@ -4,6 +4,7 @@
 #include <functional>
 #include <initializer_list>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -34,6 +35,15 @@ struct SqlValue {
   std::string_view text;
 };
 
+/// A query's parameters, which outlive the call: a list in braces, or any array.
+struct SqlParameters : std::span<const SqlValue> {
+  SqlParameters() = default;
+  SqlParameters(std::initializer_list<SqlValue> values) : span(values.begin(), values.size()) {}
+  template <typename Values>
+  requires std::is_same_v<typename Values::value_type, SqlValue> SqlParameters(const Values& values)
+      : span(values.data(), values.size()) {}
+};
+
 /// One row of a result, read from left to right. Null reads as zero or as empty text.
 class SqlRow {
  public:
@@ -53,7 +63,7 @@ inline std::string text_in(SqlRow& row) { return row.text(); }
 /// prepared once. Failures are thrown as Error(unavailable).
 class SqlConnection {
  public:
-  using Parameters = std::initializer_list<SqlValue>;
+  using Parameters = SqlParameters;
   using RowReader = std::function<void(SqlRow&)>;
 
   virtual ~SqlConnection() = default;
@@ -68,6 +78,10 @@ class SqlConnection {
 
   /// As execute, inside a transaction, but it may travel with the next statement, and fail there.
   virtual void send(std::string_view sql, Parameters parameters) { execute(sql, parameters); }
+
+  /// Other transactions that are open now can commit events only above this position. Where
+  /// writers take turns there is no such bound, since positions then rise with the commits.
+  virtual std::int64_t lowest_open_position() { return INT64_MAX; }
 
   /// What `read` makes of the last row, if there is one.
   template <typename Read>
@@ -108,8 +122,8 @@ class SqlDatabase {
 
   virtual void read(const Work& work) = 0;
   virtual void read_briefly(const Work& work) { read(work); }
+  virtual void read_snapshot(const Work& work);
   virtual void write(WriteScope scope, const Work& work) = 0;
-  [[nodiscard]] virtual bool is_remote() const { return false; }
   /// Throws Error(unavailable) if commits are known to stall.
   virtual void require_moving_commits() {}
 };

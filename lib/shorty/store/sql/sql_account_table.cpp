@@ -3,7 +3,7 @@
 namespace shorty {
 namespace {
 
-User read_user(SqlRow& row) { return {row.text(), row.boolean(), row.integer()}; }
+User read_user(SqlRow& row) { return {row.text(), row.boolean(), row.integer(), row.integer()}; }
 
 std::string select_tokens(std::string_view rest) {
   return "SELECT t.id, u.name, t.yourls_only, t.created_at, t.expires_at FROM tokens t "
@@ -19,27 +19,45 @@ Token read_token(SqlRow& row) {
 }  // namespace
 
 std::optional<User> SqlAccountTable::user(std::string_view name) {
-  return sql_.one("SELECT name, admin, created_at FROM users WHERE name = ?1 AND removed = 0",
-                  {name}, read_user);
+  return sql_.one(
+      "SELECT name, admin, created_at, id FROM users WHERE name = ?1 AND is_removed = 0", {name},
+      read_user);
 }
 
 std::vector<User> SqlAccountTable::users() {
-  return sql_.all("SELECT name, admin, created_at FROM users WHERE removed = 0 ORDER BY name", {},
-                  read_user);
+  return sql_.all(
+      "SELECT name, admin, created_at, id FROM users WHERE is_removed = 0 ORDER BY name", {},
+      read_user);
 }
 
 void SqlAccountTable::put_user(const User& user) {
   sql_.send(
-      "INSERT INTO users (name, admin, created_at, removed) VALUES (?1, ?2, ?3, 0) "
-      "ON CONFLICT (name) DO UPDATE SET admin = ?2, created_at = ?3, removed = 0",
+      "INSERT INTO users (name, admin, created_at, is_removed) VALUES (?1, ?2, ?3, 0) "
+      "ON CONFLICT (name) DO UPDATE SET admin = ?2, created_at = ?3, is_removed = 0",
       {user.name, user.admin, user.created_at});
+}
+
+std::optional<std::int64_t> SqlAccountTable::id_of(std::string_view name) {
+  return sql_.one("SELECT id FROM users WHERE name = ?1", {name},
+                  [](SqlRow& row) { return row.integer(); });
+}
+
+std::string SqlAccountTable::name_of(std::int64_t id) {
+  return sql_.one("SELECT name FROM users WHERE id = ?1", {id}, text_in).value_or("");
+}
+
+void SqlAccountTable::enrol(std::string_view name, bool member, UnixMs now) {
+  sql_.send(
+      "INSERT INTO users (name, admin, created_at, is_removed) VALUES (?1, 0, ?2, ?3) ON CONFLICT "
+      "(name) DO UPDATE SET created_at = ?2, is_removed = 0 WHERE users.is_removed > ?3",
+      {name, now, !member});
 }
 
 void SqlAccountTable::remove_user(std::string_view name) {
   for (const Token& token : sql_.all(select_tokens("WHERE u.name = ?1"), {name}, read_token)) {
     remove_token(token.id);
   }
-  sql_.send("UPDATE users SET removed = 1, admin = 0 WHERE name = ?1", {name});
+  sql_.send("UPDATE users SET is_removed = 1, admin = 0 WHERE name = ?1", {name});
 }
 
 std::optional<Token> SqlAccountTable::token(std::string_view secret_hash) {

@@ -12,6 +12,9 @@ class SqlAccountTable final : public AccountTable {
   std::optional<User> user(std::string_view name) override;
   std::vector<User> users() override;
   void put_user(const User& user) override;
+  std::optional<std::int64_t> id_of(std::string_view name) override;
+  std::string name_of(std::int64_t id) override;
+  void enrol(std::string_view name, bool member, UnixMs now) override;
   void remove_user(std::string_view name) override;
   std::optional<Token> token(std::string_view secret_hash) override;
   std::vector<Token> tokens() override;

@@ -1,7 +1,10 @@
 #include "shorty/store/sql/sql_store.h"
 
 #include "shorty/store/sql/sql_account_table.h"
+#include "shorty/store/sql/sql_domain_table.h"
+#include "shorty/store/sql/sql_event_table.h"
 #include "shorty/store/sql/sql_id_table.h"
+#include "shorty/store/sql/sql_key_table.h"
 #include "shorty/store/sql/sql_link_table.h"
 #include "shorty/store/sql/sql_service_table.h"
 #include "shorty/store/sql/sql_visit_table.h"
@@ -12,11 +15,14 @@ namespace {
 SqlDatabase::Work on_tables(const Store::Work& work) {
   return [&work](SqlConnection& sql) {
     SqlLinkTable links(sql);
+    SqlKeyTable keys(sql);
+    SqlEventTable events(sql);
+    SqlDomainTable domains(sql);
     SqlVisitTable visits(sql);
     SqlAccountTable accounts(sql);
     SqlIdTable ids(sql);
     SqlServiceTable service(sql);
-    Tables tables{links, visits, accounts, ids, service};
+    Tables tables{links, keys, events, domains, visits, accounts, ids, service};
     work(tables);
   };
 }
@@ -26,6 +32,21 @@ SqlDatabase::Work on_tables(const Store::Work& work) {
 void SqlStore::read(const Work& work) { database_.read(on_tables(work)); }
 
 void SqlStore::read_briefly(const Work& work) { database_.read_briefly(on_tables(work)); }
+
+void SqlDatabase::read_snapshot(const Work& work) {
+  read([&](SqlConnection& sql) {
+    sql.execute("BEGIN", {});
+    try {
+      work(sql);
+    } catch (...) {
+      sql.execute("ROLLBACK", {});
+      throw;
+    }
+    sql.execute("ROLLBACK", {});
+  });
+}
+
+void SqlStore::read_snapshot(const Work& work) { database_.read_snapshot(on_tables(work)); }
 
 void SqlStore::require_ready() {
   read_briefly([](Tables& tables) { tables.ids.state(); });

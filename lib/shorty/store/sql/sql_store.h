@@ -12,8 +12,8 @@ class SqlStore final : public Store {
 
   void read(const Work& work) override;
   void read_briefly(const Work& work) override;
+  void read_snapshot(const Work& work) override;
   void write_in(WriteScope scope, const Work& work) override;
-  [[nodiscard]] bool is_remote() const override { return database_.is_remote(); }
   void require_ready() override;
 
  private:

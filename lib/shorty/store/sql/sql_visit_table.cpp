@@ -5,87 +5,58 @@
 namespace shorty {
 namespace {
 
-// PostgreSQL only. The subqueries are scalar, so that each is an index lookup whatever the planner
-// believes of the tables' sizes.
+// PostgreSQL only, where a statement for each count would cost two round trips. The subqueries are
+// scalar, so that each is an index lookup whatever the planner believes of the tables' sizes.
 constexpr std::string_view kAddAtOnce = R"sql(
 WITH batch AS MATERIALIZED (
-  SELECT b.*, (SELECT 1 FROM visit_counts c WHERE (c.link_id, c.day, c.referrer, c.browser, c.system)
-               = (b.link_id, b.day, b.referrer, b.browser, b.system)) IS NULL AS is_new
+  SELECT b.*, (SELECT 1 FROM visit_counts c
+               WHERE (c.link_id, c.day, c.referrer, c.browser, c.system, c.country, c.rule)
+                   = (b.link_id, b.day, b.referrer, b.browser, b.system, b.country, b.rule))
+              IS NULL AS is_new
   FROM json_to_recordset(?1::json) AS b (turn bigint, link_id bigint, day bigint, referrer text,
-                                         browser text, system text, count bigint)
+    browser text, system text, country text, rule smallint, visits bigint)
   WHERE (SELECT 1 FROM links WHERE id = b.link_id) = 1
 ), totals AS (
   INSERT INTO visit_totals AS t
-  SELECT link_id, coalesce(sum(count) FILTER (WHERE browser != ''), 0),
-         coalesce(sum(count) FILTER (WHERE browser = ''), 0)
+  SELECT link_id, coalesce(sum(visits) FILTER (WHERE browser != ''), 0),
+         coalesce(sum(visits) FILTER (WHERE browser = ''), 0)
   FROM batch GROUP BY link_id
   ON CONFLICT (link_id) DO UPDATE
   SET visits = t.visits + excluded.visits, bots = t.bots + excluded.bots
 ), folded AS (
-  SELECT link_id, day, browser, system, count, CASE
+  SELECT link_id, day, browser, system, country, rule, visits, CASE
     WHEN NOT is_new OR referrer = '' THEN referrer
     WHEN (SELECT count(*) FROM visit_counts c WHERE c.link_id = b.link_id AND c.day = b.day)
          + count(*) FILTER (WHERE is_new) OVER (PARTITION BY link_id, day ORDER BY turn) <= ?2
     THEN referrer ELSE ?3 END AS referrer
   FROM batch b
 )
-INSERT INTO visit_counts AS c (link_id, day, referrer, browser, system, count)
-SELECT link_id, day, referrer, browser, system, sum(count) FROM folded GROUP BY 1, 2, 3, 4, 5
-ON CONFLICT (link_id, day, referrer, browser, system) DO UPDATE SET count = c.count + excluded.count
+INSERT INTO visit_counts AS c (link_id, day, referrer, browser, system, country, rule, visits)
+SELECT link_id, day, referrer, browser, system, country, rule, sum(visits) FROM folded
+GROUP BY 1, 2, 3, 4, 5, 6, 7
+ON CONFLICT (link_id, day, referrer, browser, system, country, rule)
+DO UPDATE SET visits = c.visits + excluded.visits
 )sql";
 
 }  // namespace
 
-VisitTotals SqlVisitTable::totals(std::int64_t link_id) {
-  return sql_
-      .one("SELECT visits, bots FROM visit_totals WHERE link_id = ?1", {link_id},
-           [](SqlRow& row) {
-             return VisitTotals{row.integer(), row.integer()};
-           })
-      .value_or(VisitTotals());
+void SqlVisitTable::add(std::span<const VisitCount> counts) {
+  if (sql_.engine() == SqlEngine::postgresql) return add_in_one_statement(counts);
+  while (!counts.empty()) {
+    const std::int64_t link_id = counts.front().link_id;
+    VisitTotals more;
+    std::size_t size = 0;
+    for (; size < counts.size() && counts[size].link_id == link_id; ++size) {
+      (counts[size].is_bot() ? more.bots : more.visits) += counts[size].count;
+    }
+    if (add_totals(link_id, more)) {
+      for (const VisitCount& count : counts.first(size)) add_count(count);
+    }
+    counts = counts.subspan(size);
+  }
 }
 
-bool SqlVisitTable::add_totals(std::int64_t link_id, VisitTotals more) {
-  return sql_.execute(
-             "UPDATE visit_totals SET visits = visits + ?2, bots = bots + ?3 WHERE link_id = ?1",
-             {link_id, more.visits, more.bots}) == 1 ||
-         sql_.execute(
-             "INSERT INTO visit_totals (link_id, visits, bots) SELECT id, ?2, ?3 FROM links "
-             "WHERE id = ?1",
-             {link_id, more.visits, more.bots}) == 1;
-}
-
-std::vector<VisitCount> SqlVisitTable::counts(std::int64_t link_id, std::int64_t first_day) {
-  return sql_.all(
-      "SELECT day, referrer, browser, system, count FROM visit_counts "
-      "WHERE link_id = ?1 AND day >= ?2 ORDER BY day, referrer, browser, system",
-      {link_id, first_day}, [&](SqlRow& row) {
-        return VisitCount{link_id,    row.integer(), row.text(),
-                          row.text(), row.text(),    row.integer()};
-      });
-}
-
-std::int64_t SqlVisitTable::kinds_on_day(std::int64_t link_id, std::int64_t day) {
-  return sql_.integer("SELECT count(*) FROM visit_counts WHERE link_id = ?1 AND day = ?2",
-                      {link_id, day});
-}
-
-bool SqlVisitTable::add_to_count(const VisitCount& more) {
-  return sql_.execute(
-             "UPDATE visit_counts SET count = count + ?6 WHERE link_id = ?1 AND day = ?2 AND "
-             "referrer = ?3 AND browser = ?4 AND system = ?5",
-             {more.link_id, more.day, more.referrer, more.browser, more.system, more.count}) == 1;
-}
-
-void SqlVisitTable::insert_count(const VisitCount& count) {
-  sql_.send(
-      "INSERT INTO visit_counts (link_id, day, referrer, browser, system, count) "
-      "VALUES (?1, ?2, ?3, ?4, ?5, ?6)",
-      {count.link_id, count.day, count.referrer, count.browser, count.system, count.count});
-}
-
-bool SqlVisitTable::add_at_once(std::span<const VisitCount> counts) {
-  if (sql_.engine() == SqlEngine::sqlite) return false;
+void SqlVisitTable::add_in_one_statement(std::span<const VisitCount> counts) {
   std::string rows;
   std::int64_t turn = 0;
   for (const VisitCount& count : counts) {
@@ -97,11 +68,78 @@ bool SqlVisitTable::add_at_once(std::span<const VisitCount> counts) {
                 .string("referrer", count.referrer)
                 .string("browser", count.browser)
                 .string("system", count.system)
-                .integer("count", count.count)
+                .string("country", count.country)
+                .integer("rule", count.rule)
+                .integer("visits", count.count)
                 .finish();
   }
   sql_.execute(kAddAtOnce, {'[' + rows + ']', kMaxKindsPerDay, kOtherReferrers});
-  return true;
+}
+
+/// False if the link no longer exists.
+bool SqlVisitTable::add_totals(std::int64_t link_id, VisitTotals more) {
+  return sql_.execute(
+             "UPDATE visit_totals SET visits = visits + ?2, bots = bots + ?3 WHERE link_id = ?1",
+             {link_id, more.visits, more.bots}) == 1 ||
+         sql_.execute(
+             "INSERT INTO visit_totals (link_id, visits, bots) SELECT id, ?2, ?3 FROM links "
+             "WHERE id = ?1",
+             {link_id, more.visits, more.bots}) == 1;
+}
+
+void SqlVisitTable::add_count(const VisitCount& count) {
+  if (add_to_existing(count)) return;
+  if (count.referrer.empty() ||
+      sql_.integer("SELECT count(*) FROM visit_counts WHERE link_id = ?1 AND day = ?2",
+                   {count.link_id, count.day}) < kMaxKindsPerDay) {
+    return put_count(count);
+  }
+  VisitCount folded = count;
+  folded.referrer = kOtherReferrers;
+  if (!add_to_existing(folded)) put_count(folded);
+}
+
+bool SqlVisitTable::add_to_existing(const VisitCount& more) {
+  return sql_.execute(
+             "UPDATE visit_counts SET visits = visits + ?8 WHERE link_id = ?1 AND day = ?2 AND "
+             "referrer = ?3 AND browser = ?4 AND system = ?5 AND country = ?6 AND rule = ?7",
+             {more.link_id, more.day, more.referrer, more.browser, more.system, more.country,
+              more.rule, more.count}) == 1;
+}
+
+void SqlVisitTable::put_totals(std::int64_t link_id, VisitTotals totals) {
+  sql_.send(
+      "INSERT INTO visit_totals (link_id, visits, bots) VALUES (?1, ?2, ?3) ON CONFLICT (link_id) "
+      "DO UPDATE SET visits = ?2, bots = ?3",
+      {link_id, totals.visits, totals.bots});
+}
+
+void SqlVisitTable::put_count(const VisitCount& count) {
+  sql_.send(
+      "INSERT INTO visit_counts (link_id, day, referrer, browser, system, country, rule, visits) "
+      "VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8) ON CONFLICT DO NOTHING",
+      {count.link_id, count.day, count.referrer, count.browser, count.system, count.country,
+       count.rule, count.count});
+}
+
+std::vector<VisitCount> SqlVisitTable::counts_after(const VisitCount& last,
+                                                    std::int64_t last_link_id, std::int64_t limit) {
+  return sql_.all(
+      "SELECT link_id, day, referrer, browser, system, visits, country, rule FROM visit_counts "
+      "WHERE (link_id, day, referrer, browser, system, country, rule) > (?1, ?2, ?3, ?4, ?5, ?6, "
+      "?7) "
+      "AND link_id <= ?8 ORDER BY link_id, day, referrer, browser, system, country, rule LIMIT ?9",
+      {last.link_id, last.day, last.referrer, last.browser, last.system, last.country, last.rule,
+       last_link_id, limit},
+      [](SqlRow& row) {
+        return VisitCount{row.integer(), row.integer(), row.text(), row.text(),
+                          row.text(),    row.integer(), row.text(), row.integer()};
+      });
+}
+
+void SqlVisitTable::erase(std::int64_t link_id) {
+  sql_.send("DELETE FROM visit_totals WHERE link_id = ?1", {link_id});
+  sql_.send("DELETE FROM visit_counts WHERE link_id = ?1", {link_id});
 }
 
 }  // namespace shorty

@@ -1,5 +1,9 @@
 #pragma once
 
+#include <cstdint>
+#include <span>
+#include <vector>
+
 #include "shorty/stats/visits.h"
 #include "shorty/store/sql/sql.h"
 
@@ -9,15 +13,19 @@ class SqlVisitTable final : public VisitTable {
  public:
   explicit SqlVisitTable(SqlConnection& sql) : sql_(sql) {}
 
-  VisitTotals totals(std::int64_t link_id) override;
-  bool add_totals(std::int64_t link_id, VisitTotals more) override;
-  std::vector<VisitCount> counts(std::int64_t link_id, std::int64_t first_day) override;
-  std::int64_t kinds_on_day(std::int64_t link_id, std::int64_t day) override;
-  bool add_to_count(const VisitCount& more) override;
-  void insert_count(const VisitCount& count) override;
-  bool add_at_once(std::span<const VisitCount> counts) override;
+  void add(std::span<const VisitCount> counts) override;
+  void put_totals(std::int64_t link_id, VisitTotals totals) override;
+  void put_count(const VisitCount& count) override;
+  std::vector<VisitCount> counts_after(const VisitCount& last, std::int64_t last_link_id,
+                                       std::int64_t limit) override;
+  void erase(std::int64_t link_id) override;
 
  private:
+  void add_in_one_statement(std::span<const VisitCount> counts);
+  bool add_totals(std::int64_t link_id, VisitTotals more);
+  void add_count(const VisitCount& count);
+  bool add_to_existing(const VisitCount& more);
+
   SqlConnection& sql_;
 };
 

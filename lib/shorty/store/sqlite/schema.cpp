@@ -5,6 +5,7 @@
 #include "shorty/base/error.h"
 #include "shorty/base/text/escape.h"
 #include "shorty/store/sql/sql_id_table.h"
+#include "shorty/store/sql/sql_key_table.h"
 
 namespace shorty {
 namespace {
@@ -12,7 +13,7 @@ namespace {
 constexpr std::int64_t kApplicationId = 0x53485254;  // "SHRT"
 
 // One script for each version. A released one never changes. Times are Unix milliseconds.
-constexpr std::array<const char*, 1> kMigrations{R"sql(
+constexpr std::array<const char*, 2> kMigrations{R"sql(
 CREATE TABLE users (
   id INTEGER PRIMARY KEY,
   name TEXT NOT NULL UNIQUE,
@@ -116,7 +117,107 @@ CREATE TABLE idempotent_requests (
   made_at INTEGER NOT NULL
 ) WITHOUT ROWID;
 CREATE INDEX idempotent_requests_by_age ON idempotent_requests (made_at);
+)sql",
+                                                 R"sql(
+-- A server of the release before checks the version only when it starts. Each of its writes of
+-- links, accounts or visits names a table or a column that is gone after this, and so fails.
+ALTER TABLE users RENAME COLUMN removed TO is_removed; -- also for an actor who never was a user
+DROP TABLE link_keys;
+DROP TABLE key_changes;
+
+CREATE TABLE domains (
+  id INTEGER PRIMARY KEY,
+  host TEXT NOT NULL UNIQUE,
+  url TEXT NOT NULL,
+  home TEXT NOT NULL,
+  not_found TEXT NOT NULL,
+  gone TEXT NOT NULL,
+  fallback INTEGER NOT NULL,
+  is_removed INTEGER NOT NULL -- the row stays, for its deleted links
+);
+INSERT INTO domains VALUES (0, '', '', '', '', '', 0, 0); -- the default domain
+
+ALTER TABLE links ADD COLUMN domain_id INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE links ADD COLUMN revision INTEGER NOT NULL DEFAULT 1;
+ALTER TABLE links ADD COLUMN deleted_at INTEGER;
+CREATE INDEX links_by_domain ON links (domain_id) WHERE domain_id != 0;
+CREATE INDEX links_deleted ON links (id, deleted_at) WHERE deleted_at IS NOT NULL;
+
+-- One row for each key of a link that is not deleted. The rows are appended, and only their narrow
+-- index is written in random order. Wide rows in that order would make bulk writes far slower.
+CREATE TABLE redirects (
+  stem INTEGER NOT NULL, -- this and branch are the KeyPlace
+  branch INTEGER NOT NULL,
+  domain_id INTEGER NOT NULL REFERENCES domains,
+  key TEXT NOT NULL,
+  link_id INTEGER NOT NULL REFERENCES links,
+  is_alias INTEGER NOT NULL,
+  created_at INTEGER NOT NULL,
+  record TEXT NOT NULL
+);
+CREATE TABLE retired_keys (
+  stem INTEGER NOT NULL,
+  branch INTEGER NOT NULL,
+  domain_id INTEGER NOT NULL REFERENCES domains,
+  key TEXT NOT NULL,
+  link_id INTEGER NOT NULL,
+  is_alias INTEGER NOT NULL,
+  user_id INTEGER NOT NULL REFERENCES users,
+  turn INTEGER NOT NULL, -- rises among the rows of one place, whatever the clocks say
+  PRIMARY KEY (stem, branch, domain_id, key, link_id)
+) WITHOUT ROWID;
+
+CREATE TABLE events (
+  position INTEGER PRIMARY KEY,
+  link_id INTEGER NOT NULL,
+  revision INTEGER NOT NULL,
+  made_at INTEGER NOT NULL,
+  actor_id INTEGER NOT NULL REFERENCES users,
+  action INTEGER NOT NULL, -- as the enum Action numbers them
+  notice INTEGER,
+  domain_id INTEGER, -- this and owner_id once the link is erased
+  owner_id INTEGER,
+  keys TEXT, -- one a line
+  changes TEXT
+);
+CREATE INDEX events_by_link ON events (link_id, revision);
+CREATE UNIQUE INDEX events_by_notice ON events (notice) WHERE notice IS NOT NULL;
+CREATE TABLE link_log (
+  pruned_through INTEGER NOT NULL,
+  pruned_notices INTEGER NOT NULL, -- the last notice at that time
+  domains_version INTEGER NOT NULL
+);
+INSERT INTO link_log VALUES (0, 0, 0);
+
+ALTER TABLE visit_counts RENAME TO old_visit_counts;
+CREATE TABLE visit_counts (
+  link_id INTEGER NOT NULL REFERENCES links,
+  day INTEGER NOT NULL, -- since 1970, in UTC
+  referrer TEXT NOT NULL,
+  browser TEXT NOT NULL, -- empty for bots
+  system TEXT NOT NULL,
+  country TEXT NOT NULL,
+  rule INTEGER NOT NULL,
+  visits INTEGER NOT NULL,
+  PRIMARY KEY (link_id, day, referrer, browser, system, country, rule)
+) WITHOUT ROWID;
+INSERT INTO visit_counts
+  SELECT link_id, day, referrer, browser, system, '', 0, count FROM old_visit_counts;
+DROP TABLE old_visit_counts;
 )sql"};
+
+/// The rows of keys are made from the links, once all scripts have run. Their index comes last,
+/// when it can be sorted at once.
+void add_redirects(SqliteConnection& connection, const MigrationProgress& progress) {
+  const std::int64_t links = connection.integer("SELECT count(*) FROM links");
+  if (links > 0) {
+    fill_redirects(connection, [&](std::int64_t done) {
+      if (progress) progress(done, links);
+    });
+  }
+  connection.run_script(
+      "CREATE UNIQUE INDEX redirects_by_key ON redirects (stem, branch, domain_id, key)");
+}
 
 }  // namespace
 
@@ -151,12 +252,13 @@ int checked_schema_version(SqliteConnection& connection) {
   return static_cast<int>(version);
 }
 
-void migrate(SqliteConnection& connection, UnixMs now) {
+void migrate(SqliteConnection& connection, UnixMs now, const MigrationProgress& progress) {
   connection.in_write_transaction([&] {
     const int version = checked_schema_version(connection);
     for (auto next = static_cast<std::size_t>(version); next < kMigrations.size(); ++next) {
       connection.run_script(kMigrations.at(next));
     }
+    if (version < 2) add_redirects(connection, progress);
     if (version == 0) insert_first_id_state(connection, now);
     connection.run_script(fmt::format("PRAGMA application_id = {}; PRAGMA user_version = {}",
                                       kApplicationId, current_schema_version()));
@@ -168,6 +270,19 @@ void read_as_empty(const std::string& name, Clock& clock, const SqlDatabase::Wor
   SqliteConnection empty(name, SqliteConnection::Mode::in_memory, patience);
   migrate(empty, clock.now());
   work(empty);
+}
+
+std::vector<std::string> expected_schema_parts(Clock& clock) {
+  std::vector<std::string> parts;
+  read_as_empty("a new database", clock, [&](SqlConnection& model) {
+    parts = model.all(
+        "SELECT 'index ' || name FROM sqlite_master WHERE type = 'index' AND sql NOT NULL UNION "
+        "ALL "
+        "SELECT 'column ' || m.name || '.' || c.name FROM sqlite_master m, "
+        "pragma_table_info(m.name) c WHERE m.type = 'table'",
+        {}, text_in);
+  });
+  return parts;
 }
 
 }  // namespace shorty

@@ -13,11 +13,11 @@ namespace shorty {
 namespace {
 
 bool contains_folded(std::string_view text, std::string_view folded_part) {
-  if (!is_ascii(text)) return contains(fold_case(text), folded_part);
+  if (!is_ascii(text)) return contains_long(fold_case(text), folded_part);
   thread_local std::string lower;
   lower.resize(text.size());
   std::transform(text.begin(), text.end(), lower.begin(), [](char c) { return to_lower(c); });
-  return contains(lower, folded_part);
+  return contains_long(lower, folded_part);
 }
 
 void search(sqlite3_context* context, int count, sqlite3_value** values) {

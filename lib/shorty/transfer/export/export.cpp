@@ -1,99 +1,95 @@
 #include "shorty/transfer/export/export.h"
 
+#include "shorty/base/error.h"
 #include "shorty/base/json/json_fields.h"
 #include "shorty/base/text/text.h"
 #include "shorty/base/text/unicode.h"
-#include "shorty/service/links/link_json.h"
-#include "shorty/service/service.h"
+#include "shorty/links/fields/link_json.h"
+#include "shorty/service/links/current_rules.h"
 #include "shorty/transfer/formats/cell_values.h"
 #include "shorty/transfer/formats/csv.h"
 
 namespace shorty {
 namespace {
 
-// Without the byte order mark, Excel reads UTF-8 as Windows-1252.
-constexpr std::string_view kCsvHeader =
-    "\xEF\xBB\xBF"
-    "key,shortURL,longURL,id,userId,alias,otherKeys,title,tags,creationTime,expirationTime,"
-    "startTime,maxVisits,redirectStatus,forwardQuery,forwardPath,hasPassword,disabled,visits,"
-    "generatedKey\r\n";
+/// Text cells are guarded, since a spreadsheet would run one that looks like a formula.
+std::string csv_value(const LinkField& field, const FieldValue& value) {
+  if (const auto* texts = std::get_if<std::vector<std::string>>(&value)) {
+    return csv_cell(write_list(*texts));
+  }
+  if (const auto* text = std::get_if<std::string>(&value)) return csv_cell(*text);
+  const auto* time = field.access.type == FieldType::time ? std::get_if<UnixMs>(&value) : nullptr;
+  return time != nullptr ? format_time(*time) : field_text(value);
+}
 
-std::string csv_row(const LinkView& link, const std::string& generated_key) {
-  const auto time = [](std::optional<UnixMs> value) { return value ? format_time(*value) : ""; };
-  const auto flag = [](bool value) { return value ? "true" : "false"; };
-  return join({csv_cell(link.key),
-               csv_cell(link.short_url),
-               csv_cell(link.target),
-               csv_cell(std::to_string(link.id)),
-               csv_cell(link.user),
-               csv_cell(link.alias),
-               csv_cell(write_list(link.other_keys)),
-               csv_cell(link.title),
-               csv_cell(write_list(link.tags)),
-               time(link.created_at),
-               time(link.expires_at),
-               time(link.starts_at),
-               link.max_visits ? std::to_string(*link.max_visits) : "",
-               std::to_string(link.redirect_status),
-               flag(link.forward_query),
-               flag(link.forward_path),
-               flag(link.has_password),
-               flag(link.disabled),
-               std::to_string(link.visits),
-               csv_cell(generated_key)},
-              ",") +
-         "\r\n";
+/// A link's row, or without one the header.
+std::string csv_row(const Link* link) {
+  // Without the byte order mark, Excel reads UTF-8 as Windows-1252.
+  std::string row = link != nullptr ? "" : "\xEF\xBB\xBF";
+  for (const LinkField& field : link_fields()) {
+    if (!field.is(LinkField::in_csv)) continue;
+    if (&field != &link_fields().front()) row += ',';
+    row += link != nullptr ? csv_value(field, field.access.get(*link)) : std::string(field.name);
+  }
+  return row + "\r\n";
 }
 
 std::string count_json(const VisitCount& count) {
-  return JsonWriter()
-      .string("date", format_date(count.day * kDayMs))
+  JsonWriter json;
+  json.string("date", format_date(count.day * kDayMs))
       .string("referrer", count.referrer)
       .string("browser", count.browser)
       .string("system", count.system)
-      .integer("count", count.count)
-      .finish();
+      .integer("count", count.count);
+  if (!count.country.empty()) json.string("country", count.country);
+  if (count.rule != 0) json.integer("rule", count.rule);
+  return json.finish();
+}
+
+/// The export has nothing but links, so each one brings its domain's options along.
+void write_domain_options(JsonWriter& json, const Domain* domain) {
+  if (domain == nullptr || domain->id == kDefaultDomain) return;
+  if (!domain->home.empty()) json.string("domainHome", domain->home);
+  if (!domain->not_found.empty()) json.string("domainNotFound", domain->not_found);
+  if (!domain->gone.empty()) json.string("domainGone", domain->gone);
+  if (domain->fallback) json.boolean("domainFallback", true);
 }
 
 /// One line, and more for daily counts that would take it past the limit of a record.
-std::string json_lines(Tables& tables, const Link& link, const LinkView& view) {
+void write_json_lines(const Link& link, const Domains& domains, VisitCursor& counts,
+                      const std::function<void(std::string_view)>& write) {
   constexpr std::size_t kCountsPerLine = 2000;
-  const std::vector<VisitCount> all_counts = tables.visits.counts(link.id, 0);
-  std::span<const VisitCount> counts = all_counts;
-  const auto take_counts = [&] {
-    const auto some = counts.first(std::min(counts.size(), kCountsPerLine));
-    counts = counts.subspan(some.size());
-    return some;
-  };
-  JsonWriter json;
-  std::string lines = write_link(json, view)
-                          .string_or_null("generatedKey", link.generated_key)
-                          .string_or_null("passwordHash", link.password_hash)
-                          .integer("bots", tables.visits.totals(link.id).bots)
-                          .array("visitCounts", take_counts(), count_json)
-                          .finish();
-  while (!counts.empty()) {
-    JsonWriter more;
-    lines +=
-        '\n' + write_link(more, view).array("moreVisitCounts", take_counts(), count_json).finish();
+  for (bool is_first = true;; is_first = false) {
+    std::string array = "[";
+    std::size_t size = 0;
+    for (const VisitCount* count = nullptr;
+         size < kCountsPerLine && (count = counts.next_of(link.id)) != nullptr; ++size) {
+      array += (size > 0 ? "," : "") + count_json(*count);
+    }
+    if (size == 0 && !is_first) return;
+    JsonWriter json;
+    write_link(json, link, is_first ? LinkField::in_jsonl : LinkField::in_json);
+    write_domain_options(json, domains.with_id(link.domain_id));
+    write(json.raw(is_first ? "visitCounts" : "moreVisitCounts", array + ']').finish() + '\n');
+    if (size < kCountsPerLine) return;
   }
-  return lines + '\n';
 }
 
 }  // namespace
 
-void export_links(Service& service, ExportFormat format,
+void export_links(Store& store, CurrentRules& current_rules, ExportFormat format,
                   const std::function<void(std::string_view)>& write) {
-  const LinkRules& rules = service.rules();
-  service.store().read([&](Tables& tables) {
+  store.read_snapshot([&](Tables& tables) {
+    const CurrentRules::Rules rules = current_rules.in(tables);
+    VisitCursor counts(tables.visits, INT64_MIN, 0, INT64_MAX);
     LinkFilter filter{.oldest_first = true, .limit = 1000};
     std::vector<Link> links = tables.links.list(filter);
-    if (format == ExportFormat::csv) write(kCsvHeader);
+    if (format == ExportFormat::csv) write(csv_row(nullptr));
     for (; !links.empty(); links = tables.links.list(filter)) {
-      for (const Link& link : links) {
-        const LinkView view = rules.view(link);
-        write(format == ExportFormat::csv ? csv_row(view, link.generated_key)
-                                          : json_lines(tables, link, view));
+      for (Link& link : links) {
+        rules->domains().name(link);
+        if (format == ExportFormat::csv) write(csv_row(&link));
+        if (format == ExportFormat::jsonl) write_json_lines(link, rules->domains(), counts, write);
       }
       filter.after_id = links.back().id;
     }
@@ -115,7 +111,14 @@ VisitCount read_visit_count(const Json& json) {
   if (day < 0 || count < 0 || count > kMaxVisitCount) {
     fail(ErrorCode::invalid, "a visit count needs a date and a count");
   }
-  return {0, day / kDayMs, name("referrer"), name("browser"), name("system"), count};
+  return {0,
+          day / kDayMs,
+          name("referrer"),
+          name("browser"),
+          name("system"),
+          count,
+          name("country"),
+          std::min<std::int64_t>(fields.integer("rule").value_or(0), INT16_MAX)};
 }
 
 }  // namespace shorty

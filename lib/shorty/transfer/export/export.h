@@ -8,13 +8,15 @@
 
 namespace shorty {
 
-class Service;
+class CurrentRules;
+class Store;
 
 enum class ExportFormat { jsonl, csv };
 
-/// Gives `write` every link, in the order of their IDs and in bounded memory. JSON Lines holds all
+/// Gives `write` every link of one moment, in the order of their IDs and in bounded memory. `write`
+/// must not wait for a reader; see Store::read_snapshot. JSON Lines holds all
 /// that the store knows of a link; CSV has no password hashes or daily counts.
-void export_links(Service& service, ExportFormat format,
+void export_links(Store& store, CurrentRules& rules, ExportFormat format,
                   const std::function<void(std::string_view)>& write);
 
 /// Far above any real count, and low enough that sums of many fit.

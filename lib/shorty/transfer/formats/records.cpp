@@ -7,9 +7,16 @@
 #include "shorty/base/text/escape.h"
 #include "shorty/base/text/text.h"
 #include "shorty/base/text/unicode.h"
+#include "shorty/links/fields/link_fields.h"
 
 namespace shorty {
 namespace {
+
+bool is_exported(std::string_view name) {
+  const LinkField* field = find_link_field(name);
+  return field != nullptr ? field->is(LinkField::in_jsonl)
+                          : is_one_of(name, "domainHome domainNotFound domainGone domainFallback");
+}
 
 bool looks_like_json(std::string_view text) {
   for (text = trim(text); text.starts_with("//") || text.starts_with("```");) {
@@ -40,6 +47,7 @@ const Record* RecordReader::next() {
   record_.item = 0;
   record_.problem.clear();
   record_.columns = &columns_;
+  record_.own_cells.clear();
   record_.visit_counts.clear();
   record_.continues = false;
   return read() ? &record_ : nullptr;
@@ -57,7 +65,9 @@ void RecordReader::set_cell(std::size_t column, std::string_view value) {
     return;
   }
   const std::string& name = columns_.names[column];
-  if (value != "false" && notes_.wants(name)) {
+  if (columns_.from_shorty && is_exported(name)) {
+    record_.own_cells[name] += value;
+  } else if (value != "false" && notes_.wants(name)) {
     notes_.add(name, name.empty() ? "a column without a name is not carried over"
                                   : fmt::format("the column {} is not carried over", quote(name)));
   }

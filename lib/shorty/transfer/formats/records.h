@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <map>
 #include <memory>
 #include <string>
 #include <utility>
@@ -35,10 +36,17 @@ struct Record {
   const Columns* columns = nullptr;
   /// A JSON list, or several columns with one meaning, have a line end after each value.
   std::array<std::string, kFieldCount> cells;
+  /// The cells of shorty's own export that have no Field, by the name of their column.
+  std::map<std::string, std::string, std::less<>> own_cells;
   /// Daily visit counts from shorty's export.
   std::vector<Json> visit_counts;
   /// It only carries more visit counts for the link before it.
   bool continues = false;
+
+  [[nodiscard]] std::string own_cell(std::string_view name) const {
+    const auto found = own_cells.find(name);
+    return found == own_cells.end() ? "" : found->second;
+  }
 
   const std::string& operator[](Field field) const {
     return cells.at(static_cast<std::size_t>(field));

@@ -62,6 +62,7 @@ class Import {
          ImportListener& listener)
       : service_(service),
         clock_(service.clock()),
+        rules_(service.rules().read()),
         source_(source),
         options_(options),
         listener_(listener) {}
@@ -70,7 +71,8 @@ class Import {
   ImportSummary run_in_steps(Service& destination) {
     const bool rehearsing = &destination != &service_;
     RowReader reader = open();
-    Placement placement(destination);
+    Placement placement(destination, options_.actor,
+                        rehearsing ? Placement::Store::scratch : Placement::Store::real);
     std::deque<ImportRow> rows;
     std::size_t bytes = 0;
     double progress = 0;
@@ -112,12 +114,13 @@ class Import {
     }
     if (rows == 0) return std::nullopt;
     listener_.starts_writing();
-    Placement placement(service_);
+    Placement placement(service_, options_.actor);
     placement.stock_up(rows, rows_without_key);
     ReportBacklog backlog(listener_);
     backlog.relay_during([&] {
       try {
-        service_.store().write([&](Tables& tables) { place_all(tables, placement, backlog); });
+        service_.store().write_in(WriteScope::links,
+                                  [&](Tables& tables) { place_all(tables, placement, backlog); });
       } catch (const Error&) {
         if (!undoing_) throw;
       }
@@ -128,7 +131,7 @@ class Import {
  private:
   static constexpr std::size_t kProgressRows = 16'384;
 
-  RowReader open() { return {source_, options_, service_.rules(), clock_.now()}; }
+  RowReader open() { return {source_, options_, *rules_, clock_.now()}; }
 
   std::vector<Outcome> place_some(Service& destination, Placement& placement,
                                   std::deque<ImportRow>& rows) {
@@ -141,15 +144,16 @@ class Import {
     std::int64_t started_ms = 0;
     const auto work = [&](Tables& tables, Tables* real) {
       started_ms = clock_.steady_ms();
+      placement.begin(tables);
       for (auto row = rows.begin(); row != rows.end() && worked_ms < pace_.work_ms(); ++row) {
-        if (real != nullptr) placement.copy_rivals(*real, tables, *row);
-        const Outcome outcome = placement.place(tables, *row);
+        if (real != nullptr) placement.copy_rivals(*real, *row);
+        const Outcome outcome = placement.place(*row);
         if (outcome == Outcome::out_of_stock) break;
         outcomes.push_back(outcome);
         worked_ms = clock_.steady_ms() - started_ms;
       }
     };
-    destination.store().write([&](Tables& tables) {
+    destination.store().write_in(WriteScope::links, [&](Tables& tables) {
       if (!rehearsing) return work(tables, nullptr);
       service_.store().read([&](Tables& real) { work(tables, &real); });
     });
@@ -159,9 +163,10 @@ class Import {
   }
 
   void place_all(Tables& tables, Placement& placement, ReportBacklog& backlog) {
+    placement.begin(tables);
     RowReader reader = open();
     for (std::size_t count = 1; auto row = reader.next(); ++count) {
-      const Outcome outcome = placement.place(tables, *row);
+      const Outcome outcome = placement.place(*row);
       if (outcome == Outcome::out_of_stock) {
         fail(ErrorCode::unavailable, "the keys taken for this import ran out; run it again");
       }
@@ -187,6 +192,7 @@ class Import {
 
   Service& service_;
   Clock& clock_;
+  const CurrentRules::Rules rules_;
   const ByteSource& source_;
   const ImportOptions& options_;
   ImportListener& listener_;

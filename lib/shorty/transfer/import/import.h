@@ -8,6 +8,8 @@
 namespace shorty {
 
 struct ImportOptions : ReadOptions {
+  /// Who is importing, for the history.
+  std::string actor;
   /// Writes nothing unless every row is good.
   bool strict = false;
   /// Reports what would happen, and writes nothing.

@@ -2,42 +2,19 @@
 
 #include <algorithm>
 
-#include "shorty/accounts/accounts.h"
 #include "shorty/base/text/escape.h"
+#include "shorty/links/keys/lookup.h"
 
 namespace shorty {
 namespace {
 
 using Outcome = Placement::Outcome;
 
-std::vector<std::string> keys_of(const Link& link) {
-  std::vector<std::string> keys = link.other_keys();
-  if (!link.key().empty()) keys.insert(keys.begin(), link.key());
-  return keys;
-}
-
-bool claim(Tables& tables, const Link& link, const std::string& key) {
-  return tables.links.claim_key(key, key != link.generated_key, link.id);
-}
-
-/// Whether `existing` is what an earlier run made of a row without a key. It may have been
-/// visited or disabled since.
-bool stands_for(const Link& existing, const ImportRow& row) {
-  const Link& link = row.link;
-  return existing.title == link.title && existing.tags == link.tags &&
-         existing.expires_at == link.expires_at && existing.starts_at == link.starts_at &&
-         existing.max_visits == link.max_visits &&
-         (!row.has_creation_time || existing.created_at == link.created_at);
-}
-
-/// Leaves alone those that are there, so that it can be repeated.
-void add_visit_counts(Tables& tables, std::int64_t link_id, std::vector<VisitCount>& counts) {
-  for (VisitCount& count : counts) {
-    count.link_id = link_id;
-    VisitCount nothing = count;
-    nothing.count = 0;
-    if (!tables.visits.add_to_count(nothing)) tables.visits.insert_count(count);
+std::optional<Link> holder_of(Tables& tables, std::int64_t domain_id, std::string_view key) {
+  for (const KeyRow& row : rows_around(tables.keys, domain_id, key)) {
+    if (row.key == key) return tables.links.by_id(row.link.link_id);
   }
+  return std::nullopt;
 }
 
 Outcome reject(ImportRow& row, const std::string& cause) {
@@ -45,9 +22,136 @@ Outcome reject(ImportRow& row, const std::string& cause) {
   return Outcome::rejected;
 }
 
+}  // namespace
+
+void Placement::stock_up(std::size_t rows, std::size_t rows_without_key) {
+  constexpr std::size_t kAtOnce = 65'536;
+  // For generated keys and IDs that turn out to be taken.
+  constexpr std::size_t kSpares = 16;
+  // IDs first: they refuse a wrong clock, which would otherwise move the key counter.
+  while (ids_.size() < rows + kSpares) {
+    for (const std::int64_t id :
+         service_.ids().link_ids(std::min(rows + kSpares - ids_.size(), kAtOnce))) {
+      ids_.push(std::to_string(id));
+    }
+  }
+  const std::size_t keys = rows_without_key == 0 ? 0 : rows_without_key + kSpares;
+  while (keys_.size() < keys) {
+    for (const std::string& key : service_.keys().take(std::min(keys - keys_.size(), kAtOnce))) {
+      keys_.push(key);
+    }
+  }
+}
+
+void Placement::begin(Tables& tables) {
+  tables_ = &tables;
+  writer_.emplace(tables, actor_, service_.clock().now());
+  rules_ = service_.rules().in(tables);
+}
+
+std::int64_t Placement::domain_for(const ImportRow& row) {
+  if (!row.new_domain) return row.link.domain_id;
+  const std::string& host = row.new_domain->host;
+  if (const auto known = new_domains_.find(host); known != new_domains_.end()) return known->second;
+  if (store_ == Store::scratch) return new_domains_[host] = INT32_MAX - std::ssize(new_domains_);
+  const Domain* added = rules_->domains().added(host);
+  if (added != nullptr && added->host == host) return new_domains_[host] = added->id;
+  tables_->domains.put(*row.new_domain);
+  for (const Domain& domain : tables_->domains.all()) {
+    if (domain.host == host) new_domains_[host] = domain.id;
+  }
+  return new_domains_.at(host);
+}
+
+Outcome Placement::place(ImportRow& row) {
+  if (row.error) return Outcome::rejected;
+  Link& link = row.link;
+  if (store_ == Store::real && !row.new_domain &&
+      rules_->domains().with_id(link.domain_id) == nullptr) {
+    return reject(row, "its domain has been removed meanwhile");
+  }
+  link.domain_id = domain_for(row);
+  if (row.continues) {
+    const auto holder = holder_of(*tables_, link.domain_id, link.key());
+    if (holder && holder->target == link.target && holder->created_at == link.created_at) {
+      add_visit_counts(holder->id, row.visit_counts);
+    }
+    return Outcome::merged;
+  }
+  if (ids_.size() == 0) return Outcome::out_of_stock;
+  // An export of a link that has been deleted since brings that very link back.
+  std::optional<Link> deleted = link.id != 0 ? tables_->links.by_id(link.id) : std::nullopt;
+  if (deleted && (!deleted->deleted_at || deleted->created_at != link.created_at ||
+                  deleted->domain_id != link.domain_id || link.key().empty())) {
+    row.warn("gets a new ID, since another link has its own");
+    link.id = 0;
+    deleted.reset();
+  }
+  if (link.id == 0) link.id = std::stoll(ids_.pop());
+  const Outcome outcome = link.key().empty() ? place_keyless(row) : place_keyed(row, deleted);
+  if (outcome != Outcome::imported) return outcome;
+  const VisitTotals had = deleted ? VisitTotals{deleted->visits, deleted->bots} : VisitTotals();
+  if (link.visits > had.visits || link.bots > had.bots) {
+    tables_->visits.put_totals(link.id,
+                               {std::max(link.visits, had.visits), std::max(link.bots, had.bots)});
+  }
+  add_visit_counts(link.id, row.visit_counts);
+  return outcome;
+}
+
+/// False if one of its keys is taken.
+bool Placement::add(Link& link) {
+  using Added = LinkWriter::Added;
+  Added added = writer_->add(link, Action::import);
+  for (; added == Added::id_taken; added = writer_->add(link, Action::import)) {
+    if (ids_.size() == 0)
+      fail(ErrorCode::unavailable, "the IDs for this import ran out; run it again");
+    link.id = std::stoll(ids_.pop());
+  }
+  if (added == Added::added) crowds_.note(link);
+  return added == Added::added;
+}
+
+Outcome Placement::place_keyless(ImportRow& row) {
+  Link& link = row.link;
+  if (crowds_.has_link_like(tables_->links, link, row.has_creation_time)) return Outcome::unchanged;
+  while (keys_.size() > 0) {
+    link.generated_key = keys_.pop();
+    if (add(link)) return Outcome::imported;
+  }
+  link.generated_key.clear();
+  return Outcome::out_of_stock;
+}
+
+Outcome Placement::place_keyed(ImportRow& row, const std::optional<Link>& deleted) {
+  Link& link = row.link;
+  // Most rows have keys that are free, and claiming them is the only look-up that they need.
+  if (!deleted && add(link)) return Outcome::imported;
+  std::optional<Link> holder;
+  std::vector<std::string> free_keys;
+  for (std::string& key : link.keys()) {
+    std::optional<Link> existing = holder_of(*tables_, link.domain_id, key);
+    if (existing && existing->target != link.target) {
+      return reject(row, fmt::format("the key {} is taken, and leads to {}", quote(key),
+                                     quote(existing->target)));
+    }
+    if (!existing) free_keys.push_back(std::move(key));
+    if (!holder) holder = std::move(existing);
+  }
+  if (holder) return add_keys(row, *holder, free_keys);
+  if (!deleted) {
+    fail(ErrorCode::unavailable, "the key {} leads to no link; run 'shorty check'",
+         quote(link.key()));
+  }
+  writer_->set_owner(link);
+  writer_->change(*deleted, link, Action::import);
+  crowds_.note(link);
+  return Outcome::imported;
+}
+
 /// For a row of which `holder` has some keys already.
-Outcome add_keys(Tables& tables, ImportRow& row, const Link& holder,
-                 const std::vector<std::string>& free_keys) {
+Outcome Placement::add_keys(ImportRow& row, const Link& holder,
+                            const std::vector<std::string>& free_keys) {
   if (free_keys.empty()) return Outcome::unchanged;
   if (holder.user != row.link.user ||
       static_cast<const Destination&>(holder) != static_cast<const Destination&>(row.link)) {
@@ -62,120 +166,34 @@ Outcome add_keys(Tables& tables, ImportRow& row, const Link& holder,
                               quote(free_keys.back()), quote(holder.key()), kMaxOtherAliases));
   }
   Link extended = holder;
-  for (const std::string& key : free_keys) {
-    if (claim(tables, holder, key)) extended.other_aliases.push_back(key);
-  }
-  tables.links.update(holder, extended);
+  extended.other_aliases.insert(extended.other_aliases.end(), free_keys.begin(), free_keys.end());
+  writer_->change(holder, extended, Action::import);
   row.warning = "joins the existing link " + quote(holder.key());
-  row.link.visits = row.bots = 0;
+  row.link.visits = row.link.bots = 0;
   row.visit_counts.clear();
   return Outcome::imported;
 }
 
-}  // namespace
-
-void Placement::stock_up(std::size_t rows, std::size_t rows_without_key) {
-  constexpr std::size_t kAtOnce = 65'536;
-  // For generated keys that turn out to be taken.
-  constexpr std::size_t kSpareKeys = 16;
-  // IDs first: they refuse a wrong clock, which would otherwise move the key counter.
-  while (ids_.size() < rows) {
-    for (const std::int64_t id : service_.ids().link_ids(std::min(rows - ids_.size(), kAtOnce))) {
-      ids_.push(std::to_string(id));
-    }
+void Placement::add_visit_counts(std::int64_t link_id, std::vector<VisitCount>& counts) {
+  for (VisitCount& count : counts) {
+    count.link_id = link_id;
+    tables_->visits.put_count(count);
   }
-  const std::size_t keys = rows_without_key == 0 ? 0 : rows_without_key + kSpareKeys;
-  while (keys_.size() < keys) {
-    for (const std::string& key : service_.keys().take(std::min(keys - keys_.size(), kAtOnce))) {
-      keys_.push(key);
-    }
-  }
-  known_user_.clear();
 }
 
-Outcome Placement::place(Tables& tables, ImportRow& row) {
-  if (row.error) return Outcome::rejected;
-  if (row.continues) {
-    const auto link = tables.links.by_key(row.link.key());
-    if (link && link->target == row.link.target && link->created_at == row.link.created_at) {
-      add_visit_counts(tables, link->id, row.visit_counts);
-    }
-    return Outcome::merged;
-  }
-  if (ids_.size() == 0) return Outcome::out_of_stock;
-  if (row.link.id != 0 && tables.links.by_id(row.link.id)) {
-    row.warn("gets a new ID, since another link has its own");
-    row.link.id = 0;
-  }
-  if (row.link.id == 0) row.link.id = std::stoll(ids_.pop());
-  const Outcome outcome =
-      row.link.key().empty() ? place_keyless(tables, row) : place_keyed(tables, row);
-  if (outcome == Outcome::imported) {
-    if (row.link.visits > 0 || row.bots > 0) {
-      tables.visits.add_totals(row.link.id, {row.link.visits, row.bots});
-    }
-    add_visit_counts(tables, row.link.id, row.visit_counts);
-  }
-  return outcome;
-}
-
-Outcome Placement::place_keyless(Tables& tables, ImportRow& row) {
-  Link& link = row.link;
-  for (const Link& existing : tables.links.by_target(link.target, link.user)) {
-    if (stands_for(existing, row)) return Outcome::unchanged;
-  }
-  while (keys_.size() > 0) {
-    std::string key = keys_.pop();
-    if (!tables.links.claim_key(key, false, link.id)) continue;
-    link.generated_key = std::move(key);
-    insert(tables, link);
-    return Outcome::imported;
-  }
-  return Outcome::out_of_stock;
-}
-
-Outcome Placement::place_keyed(Tables& tables, ImportRow& row) {
-  const Link& link = row.link;
-  // Most rows have one key, which is free, and claiming it is the only look-up that they need.
-  if (!link.other_keys().empty() || !claim(tables, link, link.key())) {
-    std::optional<Link> holder;
-    std::vector<std::string> free_keys;
-    for (std::string& key : keys_of(link)) {
-      std::optional<Link> existing = tables.links.by_key(key);
-      if (existing && existing->target != link.target) {
-        return reject(row, fmt::format("the key {} is taken, and leads to {}", quote(key),
-                                       quote(existing->target)));
-      }
-      if (!existing) free_keys.push_back(std::move(key));
-      if (!holder) holder = std::move(existing);
-    }
-    if (holder) return add_keys(tables, row, *holder, free_keys);
-    for (const std::string& key : free_keys) {
-      if (claim(tables, link, key)) continue;
-      fail(ErrorCode::unavailable, "the key {} leads to no link; run 'shorty check'", quote(key));
-    }
-  }
-  insert(tables, link);
-  return Outcome::imported;
-}
-
-void Placement::insert(Tables& tables, const Link& link) {
-  if (link.user != known_user_) ensure_user(tables.accounts, link.user, now_);
-  known_user_ = link.user;
-  tables.links.insert(link);
-}
-
-void Placement::copy_rivals(Tables& from, Tables& to, const ImportRow& row) {
+void Placement::copy_rivals(Tables& real, const ImportRow& row) {
   if (row.error) return;
-  const auto copy = [&](const std::optional<Link>& link) {
-    if (!link || !claim(to, *link, link->key())) return;
-    for (const std::string& key : link->other_keys()) claim(to, *link, key);
-    if (!to.links.by_id(link->id)) insert(to, *link);
+  const auto copy = [&](std::optional<Link> link) {
+    if (!link || link->deleted_at) return false;
+    link->user_id = 0;
+    if (writer_->add(*link, Action::import) == LinkWriter::Added::added) crowds_.note(*link);
+    return false;
   };
-  if (row.link.id != 0) copy(from.links.by_id(row.link.id));
-  for (const std::string& key : keys_of(row.link)) copy(from.links.by_key(key));
-  if (!row.link.key().empty()) return;
-  for (const Link& link : from.links.by_target(row.link.target, row.link.user)) copy(link);
+  const Link& link = row.link;
+  if (link.id != 0) copy(real.links.by_id(link.id));
+  if (row.new_domain) return;
+  for (const std::string& key : link.keys()) copy(holder_of(real, link.domain_id, key));
+  if (link.key().empty() && !crowds_.knows(link)) real.links.find_alike(link, copy);
 }
 
 }  // namespace shorty

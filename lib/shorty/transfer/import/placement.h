@@ -1,7 +1,15 @@
 #pragma once
 
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "shorty/service/links/link_writer.h"
 #include "shorty/service/service.h"
+#include "shorty/transfer/import/crowded_targets.h"
 #include "shorty/transfer/import/row_reader.h"
+#include "shorty/transfer/sources/files.h"
 
 namespace shorty {
 
@@ -19,26 +27,42 @@ class Placement {
     out_of_stock,
   };
 
-  explicit Placement(Service& service) : service_(service), now_(service.clock().now()) {}
+  /// A rehearsal is in a scratch store, which borrows the real one's numbers for its domains.
+  enum class Store { real, scratch };
+
+  Placement(Service& service, const std::string& actor, Store store = Store::real)
+      : service_(service), actor_{actor, Role::admin}, store_(store) {}
 
   /// Gets the IDs and generated keys for that many rows, which a transaction cannot do itself.
   void stock_up(std::size_t rows, std::size_t rows_without_key);
 
-  Outcome place(Tables& tables, ImportRow& row);
+  /// Call it at the start of each transaction, to which the calls below then belong.
+  void begin(Tables& tables);
 
-  /// Copies the links that decide a row's outcome, so that it can be placed in a scratch store.
-  void copy_rivals(Tables& from, Tables& to, const ImportRow& row);
+  Outcome place(ImportRow& row);
+
+  /// Copies the links that decide a row's outcome from the real store to the scratch one.
+  void copy_rivals(Tables& real, const ImportRow& row);
 
  private:
-  Outcome place_keyless(Tables& tables, ImportRow& row);
-  Outcome place_keyed(Tables& tables, ImportRow& row);
-  void insert(Tables& tables, const Link& link);
+  std::int64_t domain_for(const ImportRow& row);
+  Outcome place_keyless(ImportRow& row);
+  Outcome place_keyed(ImportRow& row, const std::optional<Link>& deleted);
+  Outcome add_keys(ImportRow& row, const Link& holder, const std::vector<std::string>& free_keys);
+  bool add(Link& link);
+  void add_visit_counts(std::int64_t link_id, std::vector<VisitCount>& counts);
 
   Service& service_;
-  const UnixMs now_;
+  const Caller actor_;
+  const Store store_;
   Spool ids_;
   Spool keys_;
-  std::string known_user_;
+  CrowdedTargets crowds_;
+  /// The domains that rows have brought along, by host.
+  StringMap<std::int64_t> new_domains_;
+  Tables* tables_ = nullptr;
+  std::optional<LinkWriter> writer_;
+  CurrentRules::Rules rules_;
 };
 
 }  // namespace shorty

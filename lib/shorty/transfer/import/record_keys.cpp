@@ -6,7 +6,7 @@
 #include "shorty/base/text/escape.h"
 #include "shorty/base/text/text.h"
 #include "shorty/base/text/unicode.h"
-#include "shorty/links/alias.h"
+#include "shorty/links/keys/alias.h"
 #include "shorty/transfer/formats/cell_values.h"
 
 namespace shorty {
@@ -30,12 +30,6 @@ KeyCell split_key_cell(std::string_view cell, bool is_url_column) {
   }
   const std::string_view host = take_until(cell, '/');
   return {host, cell.substr(0, cell.find_first_of("?#"))};
-}
-
-std::string plain_domain(std::string_view text) {
-  const std::string_view host = split_key_cell(text, true).host;
-  const std::string domain = to_lower(host.empty() ? text : host);
-  return is_ascii(domain) ? domain : host_to_ascii(domain).value_or(domain);
 }
 
 void add_key(Link& link, std::string key) {
@@ -74,31 +68,18 @@ void check_imported_key(std::string_view key) {
   if (key.empty()) fail(ErrorCode::invalid, "the short URL has no key");
   if (key.size() > kMaxKeyBytes) refuse(fmt::format("is over the limit of {} bytes", kMaxKeyBytes));
   if (!is_utf8(key) || has_control(key)) refuse("is not printable UTF-8 text");
-  if (contains(key, '/') || key == "." || key == "..") refuse("is not one segment of a path");
-  if (is_reserved_name(key) && !is_one_of(to_lower(key), "r api")) {
+  const std::vector<std::string_view> segments = split(key, '/');
+  if (segments.size() > kMaxKeySegments) {
+    refuse(fmt::format("is over the limit of {} segments", kMaxKeySegments));
+  }
+  for (const std::string_view segment : segments) {
+    if (segment.empty() || segment == "." || segment == "..")
+      refuse("is not a path that a browser keeps");
+  }
+  if (segments.size() > 1 ? is_reserved_name(segments.front()) || segments.front() == "-"
+                          : is_reserved_name(key) && !is_one_of(to_lower(key), "r api")) {
     refuse("is reserved for shorty's own routes");
   }
-}
-
-RecordKeys::RecordKeys(std::string_view domain, Notes& notes)
-    : wanted_domain_(plain_domain(trim(domain))), notes_(notes) {}
-
-bool RecordKeys::wants(std::string_view domain) {
-  constexpr std::size_t kDomainsKept = 10;
-  if (domain.empty()) return true;
-  const std::string plain = plain_domain(domain);
-  if (domains_.size() < kDomainsKept &&
-      std::find(domains_.begin(), domains_.end(), plain) == domains_.end()) {
-    domains_.push_back(plain);
-    if (domains_.size() == 2 && wanted_domain_.empty()) {
-      notes_.add("(domains)",
-                 fmt::format("the file has several domains, such as {} and {}, whose keys now "
-                             "share one; --domain picks one of them",
-                             quote(domains_[0]), quote(domains_[1])));
-    }
-  }
-  return wanted_domain_.empty() || plain == wanted_domain_ ||
-         plain.starts_with(wanted_domain_ + ':');
 }
 
 std::string RecordKeys::key_of(std::string_view path, bool from_url) {
@@ -120,19 +101,27 @@ bool RecordKeys::read(const Record& record, Link& link) {
   std::string_view domain = split_key_cell(record[Field::short_url], true).host;
   if (domain.empty()) domain = record[Field::domain];
   if (domain.empty() && record.columns->has(Field::domain)) domain = "default";
+  new_domain_.reset();
+  // A link has one domain, so of several keys the first that is on an added one decides.
+  const auto place_on = [&](std::string_view host) {
+    const Domain* added = link.domain_id == kDefaultDomain ? domains_.added(host) : nullptr;
+    if (added != nullptr) link.domain_id = added->id;
+  };
   if (record.columns->from_shorty) {
-    if (!wants(domain)) return false;
     read_own_keys(record, link);
-    return true;
+    new_domain_ = domains_.missing_domain(record, link);
+    place_on(record[Field::domain].empty() ? domain : record[Field::domain]);
+    return domains_.wants(domain);
   }
   bool has_keys = false;
   const auto add = [&](std::string_view cell, bool is_url_column) {
     if (cell.empty()) return;
     has_keys = true;
     const KeyCell parts = split_key_cell(cell, is_url_column);
-    if (wants(parts.host.empty() ? domain : parts.host)) {
-      add_key(link, key_of(parts.path, !parts.host.empty()));
-    }
+    const std::string_view host = parts.host.empty() ? domain : parts.host;
+    if (!domains_.wants(host)) return;
+    place_on(host);
+    add_key(link, key_of(parts.path, !parts.host.empty()));
   };
   const std::string& custom = record[Field::custom_key];
   for (const std::string& cell : read_list(custom, contains(custom, '/') ? "|," : "")) {
@@ -140,7 +129,8 @@ bool RecordKeys::read(const Record& record, Link& link) {
   }
   add(record[Field::key], false);
   add(record[Field::short_url], true);
-  return has_keys ? !link.alias.empty() : wants(domain);
+  if (!has_keys) place_on(domain);
+  return has_keys ? !link.alias.empty() : domains_.wants(domain);
 }
 
 }  // namespace shorty

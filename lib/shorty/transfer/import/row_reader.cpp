@@ -6,6 +6,7 @@
 #include "shorty/base/crypto.h"
 #include "shorty/base/text/escape.h"
 #include "shorty/base/text/text.h"
+#include "shorty/links/fields/field_checks.h"
 #include "shorty/transfer/export/export.h"
 #include "shorty/transfer/formats/cell_values.h"
 
@@ -42,6 +43,27 @@ bool any_is_not(const Record& record, Field field, bool harmless) {
   });
 }
 
+FieldValue value_in(const std::string& cell, const LinkField& field) {
+  const FieldType type = field.access.type;
+  if (type == FieldType::text) return cell;
+  if (type == FieldType::list) return read_list(cell, "|");
+  if (const auto flag = read_flag(cell); flag && type == FieldType::flag) return *flag;
+  const auto number = type == FieldType::time ? parse_date_time(cell, Zone::utc) : read_count(cell);
+  if (number && type != FieldType::flag) return *number;
+  fail(ErrorCode::invalid, "{} is not a value for the column {}", quote(cell), quote(field.name));
+}
+
+/// The fields of shorty's own export that no other shortener has a column for.
+void read_own_fields(const Record& record, Link& link) {
+  for (const auto& [name, cell] : record.own_cells) {
+    const LinkField* field = find_link_field(name);
+    if (field == nullptr) continue;
+    FieldValue value = value_in(cell, *field);
+    if (field->accept != nullptr) field->accept(value);
+    field->access.set(link, std::move(value));
+  }
+}
+
 }  // namespace
 
 RowReader::RowReader(const ByteSource& source, const ReadOptions& options, const LinkRules& rules,
@@ -51,7 +73,7 @@ RowReader::RowReader(const ByteSource& source, const ReadOptions& options, const
       now_(now),
       default_user_(accept_user_name(options.user)),
       records_(open_records(source, notes_, options.encoding)),
-      keys_(options.domain, notes_),
+      keys_(options.domain, rules, notes_),
       times_(source, options, notes_) {}
 
 std::optional<ImportRow> RowReader::next() {
@@ -91,6 +113,7 @@ bool RowReader::fill(const Record& record, ImportRow& row) {
   const Columns& columns = *record.columns;
   Link& link = row.link;
   if (!keys_.read(record, link)) return false;
+  row.new_domain = keys_.new_domain();
   const std::string& target = record[Field::target];
   if (target.empty()) {
     fail(ErrorCode::invalid, "{} has no target URL",
@@ -116,7 +139,7 @@ bool RowReader::fill(const Record& record, ImportRow& row) {
   if (!link.expires_at) link.expires_at = times_.read(record, Field::expires_utc);
 
   link.visits = count_in(record, Field::visits);
-  row.bots = count_in(record, Field::bots);
+  link.bots = count_in(record, Field::bots);
   for (const Json& count : record.visit_counts) row.visit_counts.push_back(read_visit_count(count));
   if (const auto limit = count_in(record, Field::max_visits, INT64_MAX)) link.max_visits = limit;
   if (const std::int64_t status = count_in(record, Field::redirect_status)) {
@@ -128,6 +151,7 @@ bool RowReader::fill(const Record& record, ImportRow& row) {
     row.warn("loses its redirect rules, so every visitor goes to its main target");
   }
   read_access(record, row);
+  read_own_fields(record, link);
   return true;
 }
 

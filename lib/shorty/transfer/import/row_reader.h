@@ -3,7 +3,7 @@
 #include <optional>
 
 #include "shorty/base/error.h"
-#include "shorty/links/link_input.h"
+#include "shorty/links/fields/link_input.h"
 #include "shorty/stats/visits.h"
 #include "shorty/transfer/import/record_keys.h"
 #include "shorty/transfer/import/record_times.h"
@@ -24,7 +24,8 @@ struct ImportRow {
   /// Its ID is 0 and its keys are empty if the file has none.
   Link link;
   bool has_creation_time = false;
-  std::int64_t bots = 0;
+  /// The domain that it is on, if that has to be added first.
+  std::shared_ptr<const Domain> new_domain;
   std::vector<VisitCount> visit_counts;
   /// It is no link, but more visit counts for the one before.
   bool continues = false;

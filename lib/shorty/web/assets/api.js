@@ -27,6 +27,7 @@
  * @property {boolean} hasPassword
  * @property {boolean} disabled
  * @property {number} visits
+ * @property {string | null} domain
  */
 
 /** A failure that the user can read, and the form field at fault, if any. */
@@ -55,7 +56,15 @@ export function apiUrl(path) {
   return new URL(`../api/v1/${path}`, import.meta.url).href;
 }
 
-/** @param {string} key */
+/**
+ * What the API takes for this very link. A bare key would be the default domain's.
+ * @param {Link} link
+ */
+export function linkName(link) {
+  return link.domain ? link.shortURL.replace(/^https?:\/\//, "") : link.key;
+}
+
+/** @param {string} key A key, or a link's name. */
 export function linkPath(key) {
   return `links/${encodeURIComponent(key)}`;
 }

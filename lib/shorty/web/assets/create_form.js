@@ -1,7 +1,7 @@
 // Makes a link, and shows it ready to copy.
 
 import { address } from "./address.js";
-import { Problem, api } from "./api.js";
+import { Problem, api, linkName } from "./api.js";
 import { buttonRow } from "./dialog.js";
 import { fill, h } from "./dom.js";
 import { VERBATIM, field, form, input, submitButton } from "./forms.js";
@@ -30,7 +30,12 @@ function resultCard(link) {
         "div",
         { class: "row" },
         copyButton(link.shortURL, { style: "primary", subject: link.shortURL }),
-        h("a", { class: "button", href: address("links", link.key) }, icon("chart"), "Details"),
+        h(
+          "a",
+          { class: "button", href: address("links", linkName(link)) },
+          icon("chart"),
+          "Details",
+        ),
       ),
     ),
     qrFigure(link),

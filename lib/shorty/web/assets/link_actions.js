@@ -1,6 +1,6 @@
 // Editing, disabling and deleting a link.
 
-import { api, linkPath } from "./api.js";
+import { api, linkName, linkPath } from "./api.js";
 import { confirmFirst, openFormDialog } from "./dialog.js";
 import { VERBATIM, field, input, submitButton } from "./forms.js";
 import { linkOptions } from "./link_options.js";
@@ -20,12 +20,13 @@ function edit(session, link, changed) {
   const options = linkOptions(session, link);
   options.element.prepend(field("Long URL", target, { style: "wide" }));
   openFormDialog({
-    title: `Edit ${link.key}`,
+    title: `Edit ${linkName(link)}`,
     content: options.element,
     action: submitButton("Save"),
     submit() {
       const longURL = target.value === link.longURL ? undefined : target.value;
-      return api("PATCH", linkPath(link.key), { body: { ...options.changes(), longURL } });
+      const body = { ...options.changes(), longURL };
+      return api("PATCH", linkPath(linkName(link)), { body });
     },
     done(saved) {
       toast("Saved");
@@ -39,8 +40,9 @@ function edit(session, link, changed) {
  * @param {LinkListener} changed
  */
 async function toggle(link, changed) {
-  const saved = await api("PATCH", linkPath(link.key), { body: { disabled: !link.disabled } });
-  toast(`${saved.disabled ? "Disabled" : "Enabled"} ${link.key}`);
+  const body = { disabled: !link.disabled };
+  const saved = await api("PATCH", linkPath(linkName(link)), { body });
+  toast(`${saved.disabled ? "Disabled" : "Enabled"} ${linkName(link)}`);
   await changed(saved);
 }
 
@@ -51,12 +53,12 @@ async function toggle(link, changed) {
 function remove(link, deleted) {
   confirmFirst({
     verb: "Delete",
-    subject: link.key,
+    subject: linkName(link),
     consequence:
-      "The link stops working, and its visit counts go with it. To stop it only for now, disable it instead.",
-    submit: () => api("DELETE", linkPath(link.key)),
+      "The link stops working, and its key is free for another. To stop it only for now, disable it instead.",
+    submit: () => api("DELETE", linkPath(linkName(link))),
     done() {
-      toast(`Deleted ${link.key}`);
+      toast(`Deleted ${linkName(link)}`);
       return deleted(link);
     },
   });
@@ -68,7 +70,7 @@ function remove(link, deleted) {
  * @param {{style: string, changed: LinkListener, deleted: LinkListener}} options
  */
 export function linkActions(session, link, { style, changed, deleted }) {
-  const look = { style, subject: link.key };
+  const look = { style, subject: linkName(link) };
   const buttons = [
     button("Edit", { ...look, icon: "edit" }, () => edit(session, link, changed)),
     button(

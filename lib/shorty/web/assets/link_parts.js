@@ -1,7 +1,7 @@
 // The ways in which a link is shown.
 
 import { address } from "./address.js";
-import { apiUrl, linkPath } from "./api.js";
+import { apiUrl, linkName, linkPath } from "./api.js";
 import { h } from "./dom.js";
 import { fromNow, withoutScheme } from "./format.js";
 import { icon } from "./icons.js";
@@ -56,7 +56,7 @@ export function shortAddress(link) {
 /** @param {Link} link */
 export function qrFigure(link) {
   /** @param {string} type */
-  const url = (type) => apiUrl(`${linkPath(link.key)}/qr.${type}`);
+  const url = (type) => apiUrl(`${linkPath(linkName(link))}/qr.${type}`);
   /** @param {string} type */
   const download = (type) =>
     h(

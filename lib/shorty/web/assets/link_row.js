@@ -1,6 +1,7 @@
 // One link in the list.
 
 import { address } from "./address.js";
+import { linkName } from "./api.js";
 import { h } from "./dom.js";
 import { count, dateTime, fromNow, number, withoutScheme } from "./format.js";
 import { badges, whyStopped } from "./link_parts.js";
@@ -35,7 +36,7 @@ export function linkRow(link, actions) {
       h(
         "div",
         { class: "row" },
-        h("a", { class: "key clipped", href: address("links", link.key) }, link.key),
+        h("a", { class: "key clipped", href: address("links", linkName(link)) }, linkName(link)),
         link.title && h("bdi", { class: "title clipped" }, link.title),
         ...badges(link),
       ),
@@ -54,7 +55,7 @@ export function linkRow(link, actions) {
     h(
       "div",
       { class: "actions" },
-      copyButton(link.shortURL, { style: "quiet square", subject: link.key }),
+      copyButton(link.shortURL, { style: "quiet square", subject: linkName(link) }),
       ...actions,
     ),
   );

@@ -1,7 +1,7 @@
 // A link's own page.
 
 import { address, remember } from "./address.js";
-import { api, linkPath } from "./api.js";
+import { api, linkName, linkPath } from "./api.js";
 import { h, redraw } from "./dom.js";
 import { dateTime, number } from "./format.js";
 import { icon } from "./icons.js";
@@ -60,7 +60,7 @@ function summary(link, actions) {
       h(
         "div",
         { class: "row" },
-        copyButton(link.shortURL, { style: "primary", subject: link.key }),
+        copyButton(link.shortURL, { style: "primary", subject: linkName(link) }),
         ...actions,
       ),
     ),
@@ -81,7 +81,7 @@ export async function linkView(session, { item: key }) {
       deleted: () => location.replace(address("")),
     });
     redraw(head, summary(link, actions), facts(link));
-    remember(head, address("links", link.key));
+    remember(head, address("links", linkName(link)));
   }
 
   draw(first);

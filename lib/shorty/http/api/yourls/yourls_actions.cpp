@@ -3,7 +3,8 @@
 #include "shorty/base/text/text.h"
 #include "shorty/base/text/unicode.h"
 #include "shorty/http/routing/replies.h"
-#include "shorty/links/alias.h"
+#include "shorty/links/keys/alias.h"
+#include "shorty/service/links/link_lists.h"
 #include "shorty/service/service.h"
 
 // Field names, their order, their types and the messages are those of YOURLS 1.10.
@@ -18,7 +19,7 @@ constexpr std::string_view kNoSimpleForm = "Need either XML or JSON format for s
 /// `2026-09-27 01:00:00`, in UTC.
 std::string timestamp(UnixMs time) { return format_time(time).substr(0, 19).replace(10, 1, " "); }
 
-YourlsFields link_stats(const LinkView& link) {
+YourlsFields link_stats(const Link& link) {
   return YourlsFields()
       .text("shorturl", link.short_url)
       .text("url", link.target)
@@ -40,7 +41,7 @@ YourlsReply shorturl_reply(std::string_view code, std::string_view message) {
           ""};
 }
 
-YourlsReply shorturl_reply(const LinkView& link, bool is_new) {
+YourlsReply shorturl_reply(const Link& link, bool is_new) {
   const std::string bare_url = link.short_url.substr(link.short_url.find("://") + 3);
   YourlsReply reply =
       is_new
@@ -48,7 +49,7 @@ YourlsReply shorturl_reply(const LinkView& link, bool is_new) {
           : shorturl_reply("error:url", fmt::format("{} already exists in database (short URL: {})",
                                                     link.target, bare_url));
   YourlsFields url;
-  url.text("keyword", link.key).text("url", link.target).text("title", link.title);
+  url.text("keyword", link.key()).text("url", link.target).text("title", link.title);
   url.text("date", timestamp(link.created_at)).text("ip", "");
   if (!is_new) url.number("clicks", link.visits);
   reply.fields.group("url", url).text("title", link.title).text("shorturl", link.short_url);
@@ -58,30 +59,29 @@ YourlsReply shorturl_reply(const LinkView& link, bool is_new) {
 
 class Actions {
  public:
-  Actions(Service& service, const Caller& caller, const YourlsParameter& parameter)
-      : service_(service), session_(service, caller), parameter_(parameter) {}
+  Actions(Operations& operations, const BaseUrl& base_url, const YourlsParameter& parameter)
+      : operations_(operations), base_url_(base_url), parameter_(parameter) {}
 
   YourlsReply shorturl() {
     const std::string keyword(trim_unicode(parameter_("keyword")));
-    LinkInput input;
-    input.url = parameter_("url");
-    input.title = parameter_("title");
-    if (!keyword.empty()) input.alias = keyword;
-    // Two such requests at once then get the same link.
-    input.reuse = true;
-    if (trim_unicode(*input.url).empty()) {
+    const std::string url = parameter_("url");
+    // With reuse, two such requests at once get the same link.
+    CreateLink request{.reuse = true};
+    request.input.set("longURL", url).set("title", parameter_("title"));
+    if (!keyword.empty()) request.input.set("alias", keyword);
+    if (trim_unicode(url).empty()) {
       return shorturl_reply("error:nourl", "Missing or malformed URL");
     }
     try {
-      const std::string target = service_.rules().accept_target(*input.url);
-      if (const auto existing = own_open_link_to(target)) return shorturl_reply(*existing, false);
-      return shorturl_reply(session_.create_link(input), true);
+      // Clients pass on the link of a duplicate as if it were new, so it must work for anyone.
+      const LinkPage existing = operations_.run(FindOpenLink{url});
+      if (!existing.links.empty()) return shorturl_reply(existing.links.front(), false);
+      return shorturl_reply(operations_.run(std::move(request)), true);
     } catch (const Error& error) {
       if (error.code() == ErrorCode::unavailable) throw;
       if (error.field() == "title") return shorturl_reply("error:title", error.what());
       if (error.field() != "alias") {
-        if (is_own_short_url(*input.url))
-          return shorturl_reply("error:noloop", "URL is a short URL");
+        if (is_own_short_url(url)) return shorturl_reply("error:noloop", "URL is a short URL");
         return shorturl_reply("error:nourl",
                               fmt::format("Missing or malformed URL: {}", error.what()));
       }
@@ -95,9 +95,9 @@ class Actions {
 
   YourlsReply expand() {
     const std::string asked = parameter_("shorturl");
-    const auto found = unless_missing([&] { return session_.resolve(asked); });
+    const auto found = unless_missing([&] { return operations_.run(Resolve{{asked}}); });
     if (!found) {
-      const std::string keyword = service_.rules().base_url().split_pasted(asked).key;
+      const std::string keyword = base_url_.split_pasted(asked).key;
       return {404,
               YourlsFields()
                   .text("keyword", keyword)
@@ -106,7 +106,7 @@ class Actions {
               "not found"};
     }
     // Only its owner sees a link's title.
-    const auto link = unless_missing([&] { return session_.get_link(found->key); });
+    const auto link = link_named(found->short_url);
     return succeed(YourlsFields()
                        .text("keyword", found->key)
                        .text("shorturl", found->short_url)
@@ -119,10 +119,10 @@ class Actions {
 
   YourlsReply url_stats() {
     const std::string asked(trim_unicode(parameter_("shorturl")));
-    auto link = unless_missing([&] { return session_.get_link(asked); });
+    auto link = link_named(asked);
     if (!link) {
-      const std::string key = service_.rules().base_url().split_pasted(asked).key;
-      link = unless_missing([&] { return session_.get_link(key); });
+      const std::string key = base_url_.split_pasted(asked).key;
+      link = link_named(key);
     }
     if (!link)
       return {404, YourlsFields().text("statusCode", "404").text("message", kNotFound), ""};
@@ -141,21 +141,20 @@ class Actions {
     if (filter == "rand" || filter == "random") ranking = LinkRanking::random;
     const std::int64_t limit = number("limit", kMaxPageSize);
     const std::int64_t start = number("start", kFurthestStart);
-    std::vector<Link> links;
-    service_.store().read([&](Tables& tables) {
-      if (limit > 0) links = tables.links.ranked(visible_user(), ranking, start, limit);
-    });
+    const auto [links, totals] = operations_.run(RankLinks{ranking, start, limit});
     YourlsFields list;
     for (std::size_t i = 0; i < links.size(); ++i) {
-      list.group(fmt::format("link_{}", i + 1), link_stats(service_.rules().view(links[i])));
+      list.group(fmt::format("link_{}", i + 1), link_stats(links[i]));
     }
     return with_totals(links.empty() ? YourlsFields() : YourlsFields().group("links", list),
-                       "stats");
+                       "stats", totals);
   }
 
-  YourlsReply with_totals(YourlsFields fields, std::string_view name) {
-    LinkTotals totals;
-    service_.store().read([&](Tables& tables) { totals = tables.links.totals(visible_user()); });
+  YourlsReply db_stats() {
+    return with_totals({}, "db-stats", operations_.run(RankLinks{}).totals);
+  }
+
+  static YourlsReply with_totals(YourlsFields fields, std::string_view name, LinkTotals totals) {
     fields.group(
         name,
         YourlsFields().number("total_links", totals.links).number("total_clicks", totals.visits));
@@ -188,28 +187,15 @@ class Actions {
 
   bool is_own_short_url(std::string_view typed) {
     const auto target = unless_missing([&] { return TargetRules().accept(typed); });
-    return target && service_.rules().base_url().is_short_url(*target);
+    return target && base_url_.is_short_url(*target);
   }
 
-  [[nodiscard]] std::string_view visible_user() const {
-    const Caller& caller = session_.caller();
-    return caller.role == Role::member ? std::string_view(caller.user) : std::string_view();
+  std::optional<Link> link_named(const std::string& key) {
+    return unless_missing([&] { return operations_.run(ShowLink{{key}}); });
   }
 
-  /// Clients pass on the link of a duplicate as if it were new, so it must work for anyone.
-  std::optional<LinkView> own_open_link_to(const std::string& target) {
-    std::vector<Link> links;
-    service_.store().read(
-        [&](Tables& tables) { links = tables.links.by_target(target, session_.caller().user); });
-    std::erase_if(links, [&](const Link& link) {
-      return link.is_protected() || link.expires_at ||
-             state_of(link, link.visits, service_.clock().now()) != LinkState::live;
-    });
-    return links.empty() ? std::nullopt : std::optional(service_.rules().view(links.back()));
-  }
-
-  Service& service_;
-  Session session_;
+  Operations& operations_;
+  const BaseUrl& base_url_;
   const YourlsParameter& parameter_;
 };
 
@@ -220,16 +206,16 @@ YourlsReply yourls_error(int status, std::string_view message) {
           std::string(message)};
 }
 
-YourlsReply run_yourls_action(Service& service, const Caller& caller,
+YourlsReply run_yourls_action(Operations& operations, const BaseUrl& base_url,
                               const YourlsParameter& parameter) {
-  Actions actions(service, caller, parameter);
+  Actions actions(operations, base_url, parameter);
   const std::string action = parameter("action");
   try {
     if (action == "shorturl") return actions.shorturl();
     if (action == "expand") return actions.expand();
     if (action == "url-stats") return actions.url_stats();
     if (action == "stats") return actions.stats();
-    if (action == "db-stats") return actions.with_totals({}, "db-stats");
+    if (action == "db-stats") return actions.db_stats();
   } catch (const Error& error) {
     if (error.code() == ErrorCode::unavailable) throw;
     return yourls_error(http_status(error.code()), error.what());

@@ -12,9 +12,9 @@ namespace shorty {
 /// A request's parameter, or empty text.
 using YourlsParameter = std::function<std::string(std::string_view name)>;
 
-/// Does what the parameter `action` names, with the caller's permissions. Refusals are replies;
+/// Does what the parameter `action` names. Refusals are replies;
 /// only Error(unavailable) is thrown.
-YourlsReply run_yourls_action(Service& service, const Caller& caller,
+YourlsReply run_yourls_action(Operations& operations, const BaseUrl& base_url,
                               const YourlsParameter& parameter);
 
 /// In the form that YOURLS gives to errors outside any action.

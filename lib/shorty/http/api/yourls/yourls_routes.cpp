@@ -45,7 +45,8 @@ YourlsReply answer(const Call& call, const YourlsParameter& parameter, Response&
   if (const std::int64_t wait_s = gate.calls().take(caller->token_id)) {
     return over_limit(response, wait_s, gate.calls(), "calls");
   }
-  return run_yourls_action(call.site.service, *caller, parameter);
+  Session session(call.site.service, *caller);
+  return run_yourls_action(session, call.site.base_url, parameter);
 }
 
 void handle(const Call& call, Response& response) {

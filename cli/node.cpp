@@ -1,0 +1,122 @@
+#include "cli/node.h"
+
+#include "cli/settings/server_settings.h"
+#include "shorty/base/log.h"
+#include "shorty/ids/allocation/span_ledger.h"
+#include "shorty/service/events/prune.h"
+#include "shorty/service/redirect/cluster_finder.h"
+#include "shorty/service/session.h"
+#include "shorty/store/sqlite/database_file.h"
+#include "shorty/store/sqlite/sqlite_database.h"
+
+namespace shorty::cli {
+namespace {
+
+// How long a write waits for another process's, while serving and while stopping.
+constexpr std::int64_t kPatienceMs = 10 * kSecondMs;
+constexpr std::int64_t kStoppingPatienceMs = 500;
+
+// With the time that a flush takes, this keeps what a crash can lose under five seconds' worth.
+constexpr std::int64_t kFlushEveryMs = 3 * kSecondMs;
+
+ServiceSettings with_ranges_from(const ClusterParts& cluster, ServiceSettings settings) {
+  settings.ids.range_service = cluster.range_service();
+  return settings;
+}
+
+}  // namespace
+
+Node::Node(const Settings& settings, ServiceSettings service_settings,
+           CurrentRules::Origin base_url)
+    : storage_(settings, Workload::server),
+      cluster_(settings, storage_),
+      service_(storage_.store(), system_clock(),
+               with_ranges_from(cluster_, std::move(service_settings))),
+      visits_(storage_.store(), is_in_cluster() ? VisitBuffer::FailedCommit::may_stand
+                                                : VisitBuffer::FailedCommit::is_undone) {
+  const auto cache_mb = static_cast<std::size_t>(settings.get(setting::kCacheMb));
+  open_store(base_url);
+  start_finder(cache_mb * 1024 * 1024);
+  start_upkeep(settings);
+}
+
+Node::~Node() {
+  jobs_.stop();
+  try {
+    visits_.flush();
+  } catch (const std::exception& error) {
+    log(LogLevel::error, fmt::format("the last visit counts are lost: {}", error.what()));
+  }
+}
+
+void Node::hurry() {
+  if (SqliteDatabase* file = storage_.sqlite()) file->set_patience_ms(kStoppingPatienceMs);
+}
+
+void Node::open_store(CurrentRules::Origin base_url) {
+  if (SqliteDatabase* file = storage_.sqlite()) {
+    file->set_patience_ms(kPatienceMs);
+    if (!inspect_database_file(file->path()).has_content) {
+      return service_.rules().remember_base_url(base_url);
+    }
+  }
+  service_.store().read([](Tables& tables) { tables.ids.state(); });
+  try {
+    service_.rules().remember_base_url(base_url);
+  } catch (const Error& error) {
+    log(LogLevel::warn, fmt::format("only redirects will work: {}", error.what()));
+  }
+}
+
+void Node::start_finder(std::size_t cache_bytes) {
+  if (is_in_cluster()) {
+    auto finder = std::make_unique<ClusterFinder>(service_.store(), service_.rules(), cache_bytes,
+                                                  service_.clock(), cluster_.copies());
+    finder->pulse();
+    jobs_.start_every("keep time", service_.clock(), 0, [&own = *finder] { own.pulse(); });
+    finder_ = std::move(finder);
+  } else {
+    finder_ = std::make_unique<LinkFinder>(service_.store(), service_.rules(), cache_bytes);
+  }
+  finder_->catch_up();
+  jobs_.start_every("follow edits", service_.clock(), 0, [this] { finder_->catch_up(); });
+  service_.on_change([this](const auto& keys) { finder_->forget_own_change(keys); });
+
+  const CurrentRules::Rules rules = service_.rules().last_seen();
+  const std::string host = rules->domains().default_domain().base_url.authority();
+  if (rules->domains().added(host) != nullptr) {
+    log(LogLevel::warn, fmt::format("the base URL's host {} is also an added domain, so visits to "
+                                    "it do not reach the default domain's links",
+                                    host));
+  }
+}
+
+void Node::start_upkeep(const Settings& settings) {
+  const Clock& clock = service_.clock();
+  const std::optional<std::int64_t> history_ms = settings.get(setting::kPruneHistory);
+  const NodeRole role = settings.get(setting::kRole);
+  jobs_.start("write visit counts", [this] { return flush_when_due(); });
+  if (!serves(role, NodeRole::create)) return;
+  jobs_.start_every("keep the machine lease", clock, kLeaseMs / 3,
+                    [this] { service_.ids().keep_lease(); });
+  const Prune request{history_ms ? fmt::format("{}s", *history_ms / kSecondMs) : ""};
+  jobs_.start("prune", [this, &clock, request, due_ms = std::int64_t{0}]() mutable {
+    if (clock.steady_ms() < due_ms) return false;
+    due_ms = clock.steady_ms() + kHourMs;
+    if (Session(service_, {"shorty", Role::admin}).run(request).has_more) due_ms = 0;
+    return true;
+  });
+}
+
+bool Node::flush_when_due() {
+  const std::int64_t now_ms = service_.clock().steady_ms();
+  // After a failure a full buffer waits too, or it would be sorted and put back at every tick.
+  if (now_ms < next_flush_ms_ && (flush_failed_ || !visits_.is_filling())) return false;
+  next_flush_ms_ = now_ms + kFlushEveryMs;
+  flush_failed_ = true;
+  visits_.flush();
+  flush_failed_ = false;
+  return true;
+}
+
+}  // namespace shorty::cli

@@ -1,0 +1,155 @@
+#include "shorty/service/links/link_lists.h"
+
+#include <algorithm>
+
+#include "shorty/base/text/escape.h"
+#include "shorty/base/text/text.h"
+#include "shorty/base/text/unicode.h"
+#include "shorty/service/accounts/authorize.h"
+#include "shorty/service/session.h"
+
+namespace shorty {
+namespace {
+
+/// The store finds the links that meet the first tag and the start of the first search. The other
+/// conditions are tried here, where a long search costs no more than a short one.
+class Conditions {
+ public:
+  Conditions(const ListLinks& request, UnixMs now) : tags_(request.tags), now_(now) {
+    const std::string all = join(request.searches, "") + join(request.tags, "");
+    if (!is_utf8(all) || contains(all, '\0')) {
+      fail(ErrorCode::invalid, "the search or the tag is not UTF-8 text");
+    }
+    for (const std::string& search : request.searches) {
+      if (!search.empty()) searches_.push_back(fold_case(search));
+    }
+    if (request.state.empty()) return;
+    const auto* name = std::find(kStateNames.begin(), kStateNames.end(), request.state);
+    if (name == kStateNames.end()) {
+      fail(ErrorCode::invalid, "the state must be one of {}, not {}",
+           join({kStateNames.begin(), kStateNames.end()}, ", "), quote(request.state));
+    }
+    state_ = static_cast<LinkState>(name - kStateNames.begin());
+  }
+
+  [[nodiscard]] LinkFilter for_store() const {
+    constexpr std::size_t kSearchBytes = 64;
+    LinkFilter filter;
+    if (!tags_.empty()) filter.tag = tags_.front();
+    if (state_ == LinkState::deleted) filter.deleted_before = INT64_MAX;
+    if (searches_.empty()) return filter;
+    std::string_view rest = searches_.front();
+    while (!rest.empty() && searches_.front().size() - rest.size() < kSearchBytes)
+      take_code_point(rest);
+    filter.search = searches_.front().substr(0, searches_.front().size() - rest.size());
+    return filter;
+  }
+
+  [[nodiscard]] bool hold_for(const Link& link) const {
+    if (state_ && state_of(link, now_) != state_) return false;
+    if (link.deleted_at && *link.deleted_at < now_ - kUndoWindowMs) return false;
+    const auto has_tag = [&](const std::string& tag) {
+      return std::find(link.tags.begin(), link.tags.end(), tag) != link.tags.end();
+    };
+    if (!std::all_of(tags_.begin(), tags_.end(), has_tag)) return false;
+    if (searches_.empty()) return true;
+    const std::string text = fold_case(
+        join({link.target, link.title, join(link.keys(), "\n"), join(link.tags, "\n")}, "\n"));
+    return std::all_of(searches_.begin(), searches_.end(),
+                       [&](const std::string& part) { return contains_long(text, part); });
+  }
+
+ private:
+  const std::vector<std::string>& tags_;
+  const UnixMs now_;
+  std::vector<std::string> searches_;
+  std::optional<LinkState> state_;
+};
+
+}  // namespace
+
+Members members_of(LinkPage& page) {
+  return {member("links", page.links),
+          member("nextCursor", page.next_cursor, "Null on the last page.").with(Member::nullable)};
+}
+
+Members members_of(ListLinks& request) {
+  constexpr unsigned kOmitted = Member::omitted;
+  return {member("search", request.searches,
+                 "Part of a key, target, title or tag, in any letter case. All must be there."),
+          member("tag", request.tags, "An exact tag. All must be there."),
+          member("userId", request.user, "The owner.").with(kOmitted),
+          member("domain", request.domain, "A domain's host, or default.").with(kOmitted),
+          member("state", request.state,
+                 "live, scheduled, expired, used-up, disabled or deleted. Without it, all but the "
+                 "deleted.")
+              .with(kOmitted),
+          member("limit", request.limit, "The page's size: 1 to 1000, and 100 by default."),
+          member("cursor", request.cursor, "The previous page's nextCursor.").with(kOmitted)};
+}
+
+LinkPage perform(Session& session, const ListLinks& request) {
+  const std::int64_t limit = parse_integer("limit", std::to_string(request.limit), 1, kMaxPageSize);
+  const Conditions conditions(request, session.now());
+  const std::string owner =
+      request.user.empty() ? "" : accept_owner(session.caller(), request.user);
+  LinkFilter filter = conditions.for_store();
+  filter.limit = limit + 1;
+  filter.user_id = visible_owner(session.caller());
+  if (!request.cursor.empty()) {
+    filter.after_id = parse_integer("the cursor", request.cursor, 0, INT64_MAX);
+  }
+  LinkPage page;
+  session.read([&](Tables& tables, const LinkRules& rules) {
+    if (!filter.user_id && !owner.empty())
+      filter.user_id = tables.accounts.id_of(owner).value_or(-1);
+    if (!request.domain.empty()) filter.domain_id = rules.domains().named(request.domain).id;
+    for (bool has_more = true; has_more; filter.limit = kMaxPageSize) {
+      std::vector<Link> links = tables.links.list(filter);
+      has_more = std::ssize(links) == filter.limit;
+      for (Link& link : links) {
+        filter.after_id = link.id;
+        if (!conditions.hold_for(link)) continue;
+        if (std::ssize(page.links) == limit) {
+          page.next_cursor = std::to_string(page.links.back().id);
+          return;
+        }
+        rules.domains().name(page.links.emplace_back(std::move(link)));
+      }
+    }
+  });
+  return page;
+}
+
+Ranking perform(Session& session, const RankLinks& request) {
+  const std::optional<std::int64_t> owner = visible_owner(session.caller());
+  Ranking ranking;
+  session.read([&](Tables& tables, const LinkRules& rules) {
+    if (request.limit > 0) {
+      ranking.links = tables.links.ranked(owner, request.ranking, request.skipped, request.limit);
+    }
+    for (Link& link : ranking.links) rules.domains().name(link);
+    ranking.totals = tables.links.totals(owner);
+  });
+  return ranking;
+}
+
+LinkPage perform(Session& session, const FindOpenLink& request) {
+  LinkPage page;
+  session.read([&](Tables& tables, const LinkRules& rules) {
+    Link like;
+    like.target = rules.accept_target(request.url);
+    like.user = session.caller().user;
+    tables.links.find_alike(like, [&](Link& link) {
+      if (!link.is_protected() && !link.expires_at &&
+          state_of(link, session.now()) == LinkState::live) {
+        rules.domains().name(link);
+        page.links = {link};
+      }
+      return false;
+    });
+  });
+  return page;
+}
+
+}  // namespace shorty

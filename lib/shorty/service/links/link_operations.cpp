@@ -1,0 +1,228 @@
+#include "shorty/service/links/link_operations.h"
+
+#include <utility>
+
+#include "shorty/base/text/escape.h"
+#include "shorty/base/text/text.h"
+#include "shorty/base/text/unicode.h"
+#include "shorty/links/fields/field_checks.h"
+#include "shorty/links/keys/lookup.h"
+#include "shorty/links/link_errors.h"
+#include "shorty/links/urls/forwarding.h"
+#include "shorty/links/urls/paste_mistakes.h"
+#include "shorty/service/links/key_policy.h"
+#include "shorty/service/links/link_writer.h"
+#include "shorty/service/links/locate.h"
+#include "shorty/service/session.h"
+
+namespace shorty {
+namespace {
+
+Member reuse_member(bool& reuse) {
+  return member("reuse", reuse,
+                "For a new link only: return the owner's live link with the same target and "
+                "options, if there is one.")
+      .with(Member::omitted);
+}
+
+Link find_link(const Session& session, const LinkRef& ref, LinkSearch search) {
+  Link link;
+  session.read([&](Tables& tables, const LinkRules& rules) {
+    link = locate(tables, rules, session.caller(), ref, search);
+  });
+  return link;
+}
+
+/// The link, and the target for the path and query that came with its key.
+std::optional<std::pair<Link, std::string>> follow(Tables& tables, const Domains& domains,
+                                                   const LinkRef& ref) {
+  const Domains::Pasted pasted = domains.read(ref);
+  const KeyScope scope{pasted.domain.id, pasted.domain.fallback};
+  // An imported key may hold a `?` or a `%`, so the text is first taken as it stands.
+  if (pasted.path.key != ref.key && (!pasted.has_host || scope.id == kDefaultDomain)) {
+    const auto id = find_exactly(tables.keys, scope.id, ref.key);
+    if (const auto link = id ? tables.links.by_id(*id) : std::nullopt)
+      return {{*link, link->target}};
+  }
+  const auto match = find_path(tables.keys, scope, pasted.path);
+  const auto link = match ? tables.links.by_id(match->row.link.link_id) : std::nullopt;
+  if (!link) return std::nullopt;
+  auto target = forwarded_target(*link, rest_of(pasted.path, match->rest_size), pasted.path.query);
+  return target ? std::optional(std::pair(*link, std::move(*target))) : std::nullopt;
+}
+
+}  // namespace
+
+Members members_of(SavedLink& link) {
+  return members_of(static_cast<Link&>(link)) +
+         Members{member("warnings", link.warnings, "What looks like a mistake, if anything does.")
+                     .with(Member::omitted),
+                 member("userAdded", link.has_new_owner,
+                        "There was no user of the owner's name until now.")
+                     .with(Member::omitted)};
+}
+
+std::string to_json(const SavedLink& link) {
+  JsonWriter json;
+  write_link(json, link);
+  if (!link.warnings.empty()) json.strings("warnings", link.warnings);
+  if (link.has_new_owner) json.boolean("userAdded", true);
+  return json.finish();
+}
+
+Members members_of(LinkRef& link) {
+  return {member("key", link.key, "A link's key, or its whole short URL."),
+          member("domain", link.domain, "The host of its domain, unless that is the default.")
+              .with(Member::omitted)};
+}
+
+Member idempotency_member(std::string& key) {
+  return member(kIdempotencyKey, key,
+                "Up to 255 bytes. For a day, a repeat of the request with this key does nothing "
+                "more, and gives the same link.")
+      .with(Member::omitted);
+}
+
+Members members_of(CreateLink& request) {
+  Members members = members_of(request.input);
+  members.front().traits |= Member::required;
+  members.push_back(reuse_member(request.reuse));
+  members.push_back(idempotency_member(request.idempotency_key));
+  return members;
+}
+
+SavedLink perform(Session& session, const CreateLink& request) {
+  Created result = std::move(session.create_links({&request, 1}).front());
+  if (const Error* error = std::get_if<Error>(&result)) throw Error(*error);
+  return std::get<SavedLink>(std::move(result));
+}
+
+Members members_of(ShowLink& request) { return members_of(request.link); }
+
+Link perform(Session& session, const ShowLink& request) {
+  return find_link(session, request.link, {.any_host = true});
+}
+
+Members members_of(EditLink& request) {
+  Members changes = members_of(request.input);
+  std::erase_if(changes, [](const Member& change) { return change.name == "domain"; });
+  return members_of(request.link) + std::move(changes) + Members{reuse_member(request.reuse)};
+}
+
+SavedLink perform(Session& session, const EditLink& request) {
+  const Caller& caller = session.caller();
+  const LinkInput& input = request.input;
+  const LinkSearch search{.permission = Permission::edit};
+  // A miss must neither create a database nor cost a password hash.
+  find_link(session, request.link, search);
+  if (request.reuse) fail(ErrorCode::invalid, "reuse applies only to a new link");
+  const std::optional<std::string> user = input.text("userId");
+  const std::optional<std::string> password = input.text("password");
+  const std::string owner = user ? accept_owner(caller, *user) : "";
+  const std::string password_hash = accept_password(password.value_or(""));
+  SavedLink link;
+  session.write_links(WriteScope::links, [&](Tables& tables, LinkWriter& writer) {
+    const CurrentRules::Rules rules = session.service().rules().in(tables);
+    const Link before = locate(tables, *rules, caller, request.link, search);
+    link = {before, {}};
+    rules->apply(input, link, session.now());
+    if (password) link_field("passwordHash").access.set(link, password_hash);
+    if (user && owner != link.user) {
+      link.user = owner;
+      link.has_new_owner = writer.set_owner(link) && owner != caller.user;
+    }
+    if (!link.alias.empty() && link.alias != before.alias) {
+      check_new_key(tables, caller, link, link.alias);
+    }
+    writer.change(before, link, Action::edit);
+    rules->domains().name(link);
+  });
+  if (input.find("longURL") != nullptr) {
+    if (auto mistake = paste_mistake(link.target)) link.warnings.push_back(std::move(*mistake));
+  }
+  return link;
+}
+
+Members members_of(DeleteLink& request) {
+  return members_of(request.link) +
+         Members{member("forever", request.forever,
+                        "Erase it with its history and statistics, even if it is deleted already.")
+                     .with(Member::omitted)};
+}
+
+Done perform(Session& session, const DeleteLink& request) {
+  using Among = LinkSearch::Among;
+  const LinkSearch search{Permission::edit,
+                          request.forever ? Among::live_then_deleted : Among::live};
+  find_link(session, request.link, search);  // A miss must not create a database.
+  const WriteScope scope = request.forever ? WriteScope::general : WriteScope::links;
+  session.write_links(scope, [&](Tables& tables, LinkWriter& writer) {
+    const Link link = locate(tables, *session.service().rules().in(tables), session.caller(),
+                             request.link, search);
+    if (request.forever) return writer.erase(link);
+    Link deleted = link;
+    deleted.deleted_at = session.now();
+    writer.change(link, deleted, Action::remove);
+  });
+  return {};
+}
+
+Members members_of(Resolution& resolution) {
+  return {member("key", resolution.key).with(Member::required),
+          member("shortURL", resolution.short_url),
+          member("longURL", resolution.target).with(Member::required)};
+}
+
+Members members_of(Resolve& request) { return members_of(request.link); }
+
+Resolution perform(Session& session, const Resolve& request) {
+  const LinkRef ref{std::string(trim_unicode(request.link.key)), request.link.domain};
+  if (ref.key.empty()) fail(ErrorCode::invalid, "the key is empty");
+  std::optional<std::pair<Link, std::string>> found;
+  session.read([&](Tables& tables, const LinkRules& rules) {
+    found = follow(tables, rules.domains(), ref);
+    if (found) rules.domains().name(found->first);
+  });
+  if (!found) throw no_such_link(ref.key);
+  auto& [link, target] = *found;
+  const LinkState state = state_of(link, session.now());
+  if (state != LinkState::live) throw link_not_live(link, state);
+  authorize(session.caller(), Permission::resolve, link);
+  return {link.key(), link.short_url, std::move(target)};
+}
+
+Members members_of(LinkStats::Day& day) {
+  return {date_member("date", day.start), member("visits", day.visits), member("bots", day.bots)};
+}
+
+Members members_of(LinkStats::Share& share) {
+  return {member("name", share.name), member("visits", share.visits)};
+}
+
+Members members_of(LinkStats& stats) {
+  return {member("key", stats.key),
+          member("visits", stats.totals.visits,
+                 "For all time, as is bots. The arrays cover the chosen days."),
+          member("bots", stats.totals.bots),
+          member("days", stats.days),
+          member("referrers", stats.referrers),
+          member("browsers", stats.browsers),
+          member("systems", stats.systems)};
+}
+
+Members members_of(ShowStats& request) {
+  return members_of(request.link) +
+         Members{member("days", request.days,
+                        "How many UTC days, today included: 1 to 3660, and 30 by default.")};
+}
+
+LinkStats perform(Session& session, const ShowStats& request) {
+  LinkStats stats;
+  session.read([&](Tables& tables, const LinkRules& rules) {
+    const Link link = locate(tables, rules, session.caller(), request.link, {.any_host = true});
+    stats = summarize_visits(tables.visits, link, request.days, session.now());
+  });
+  return stats;
+}
+
+}  // namespace shorty

@@ -1,0 +1,123 @@
+#include "shorty/service/redirect/cluster_finder.h"
+
+#include <algorithm>
+
+#include "shorty/base/error.h"
+
+namespace shorty {
+namespace {
+
+/// For a copy, whose failure only sends the lookup on. Its circuit has logged the cause.
+template <typename Call>
+bool succeeds(const Call& call) {
+  try {
+    call();
+    return true;
+  } catch (const Error&) {
+    return false;
+  }
+}
+
+}  // namespace
+
+std::optional<FoundLink> ClusterFinder::at_hand(KeyScope domain, const ShortPath& path,
+                                                UnixMs now) {
+  if (watch_.is_late()) return std::nullopt;
+  FoundLink found = from_cache(domain, path, now, true);
+  return found.link ? std::optional(std::move(found)) : std::nullopt;
+}
+
+FoundLink ClusterFinder::fetch(KeyScope domain, const ShortPath& path, UnixMs now) {
+  const std::optional<KeyRange> range = range_for(domain, path);
+  if (!range) return {};
+  watch_.await();
+  const std::string flight = fmt::format("{} {} {}{}", cache_name(domain, {}).domain_id,
+                                         path.rest.size(), path.key, path.rest);
+  return fetches_
+      .get(flight,
+           [&] {
+             FoundLink found = look_up(*range, domain, path, now);
+             return found.link ? std::optional(std::move(found)) : std::nullopt;
+           })
+      .value_or(FoundLink());
+}
+
+FoundLink ClusterFinder::look_up(const KeyRange& range, KeyScope domain, const ShortPath& path,
+                                 UnixMs now) {
+  // Another request may have fetched it while this one was queued.
+  if (FoundLink found = from_cache(domain, path, now, false); found.link) return found;
+  const LinkCache::Ticket ticket = cache_.ticket_for(range.stem);
+  if (FoundLink found = from_shared_cache(range.stem, domain, path, ticket, now); found.link) {
+    return found;
+  }
+  const auto can_be_shared = [&](const std::optional<KeyMatch>& match) {
+    return match && !match->cache_name.empty() && can_be_cached(match->row.link, now);
+  };
+  DatedRows copy = from_replica(range).value_or(DatedRows());
+  std::optional<KeyMatch> match = match_path(std::move(copy.rows), domain, path);
+  if (can_be_shared(match) && changes_.is_unchanged(range.stem, copy.read_at)) {
+    ++counts_.replica;
+  } else {
+    copy.read_at = last_notice();
+    match = from_store(range, domain, path);
+  }
+  if (copies_.shared_cache != nullptr && can_be_shared(match)) {
+    const RedirectRecord& link = match->row.link;
+    const std::int64_t life_ms = std::min(link.expires_at.value_or(INT64_MAX) - now, kDayMs);
+    succeeds([&] {
+      copies_.shared_cache->put(cache_name(domain, match->cache_name), {link, copy.read_at},
+                                life_ms);
+    });
+  }
+  return keep(domain, std::move(match), ticket, now);
+}
+
+FoundLink ClusterFinder::from_shared_cache(std::int64_t stem, KeyScope domain,
+                                           const ShortPath& path, LinkCache::Ticket ticket,
+                                           UnixMs now) {
+  if (copies_.shared_cache == nullptr) return {};
+  return by_names(path, [&](std::string_view text) -> LinkCache::Value {
+    const LinkCache::Name name = cache_name(domain, text);
+    std::optional<DatedRecord> copy;
+    succeeds([&] { copy = copies_.shared_cache->find(name); });
+    if (!copy || !can_be_cached(copy->link, now) || !changes_.is_unchanged(stem, copy->read_at)) {
+      return nullptr;
+    }
+    ++counts_.shared_cache;
+    return cache_.remember(name, std::move(copy->link), ticket, now);
+  });
+}
+
+std::optional<DatedRows> ClusterFinder::from_replica(const KeyRange& range) {
+  const std::size_t count = copies_.replicas.size();
+  const std::size_t first = next_replica_++;
+  std::optional<DatedRows> copy;
+  for (std::size_t i = 0; i < count && !copy; ++i) {
+    succeeds([&] { copy = copies_.replicas[(first + i) % count]->lasting_rows(range); });
+  }
+  return copy;
+}
+
+void ClusterFinder::catch_up() {
+  const std::int64_t asked_ms = clock_.steady_ms();
+  LinkFinder::catch_up();
+  watch_.caught_up(asked_ms);
+}
+
+void ClusterFinder::take_in(const Notices& notices) {
+  // In this order, a copy that passed as unchanged a moment ago is still kept out of the cache.
+  changes_.add(notices);
+  LinkFinder::take_in(notices);
+}
+
+void ClusterFinder::forget_own_change(const std::vector<std::string>& stale_keys) {
+  // If this fails, the next reading brings the change, as it does to the other nodes.
+  succeeds([&] { catch_up(); });
+  LinkFinder::forget_own_change(stale_keys);
+}
+
+void ClusterFinder::require_a_source() {
+  if (cache_.counts().bytes == 0 && !from_replica({})) LinkFinder::require_a_source();
+}
+
+}  // namespace shorty

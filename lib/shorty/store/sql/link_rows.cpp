@@ -1,0 +1,89 @@
+#include "shorty/store/sql/link_rows.h"
+
+#include <fmt/format.h>
+
+#include <variant>
+
+#include "shorty/base/text/text.h"
+#include "shorty/links/fields/link_fields.h"
+
+namespace shorty {
+namespace {
+
+const std::vector<const LinkField*>& stored_fields() {
+  static const std::vector<const LinkField*> fields = [] {
+    std::vector<const LinkField*> stored;
+    for (const LinkField& field : link_fields()) {
+      if (!field.column.empty()) stored.push_back(&field);
+    }
+    return stored;
+  }();
+  return fields;
+}
+
+FieldValue read_value(SqlRow& row, FieldType type) {
+  if (type == FieldType::text) return row.text();
+  if (type == FieldType::list) return lines_of(row.text());
+  if (type == FieldType::flag) return row.boolean();
+  const std::optional<std::int64_t> number = row.optional_integer();
+  return number ? FieldValue(*number) : FieldValue();
+}
+
+}  // namespace
+
+std::int64_t target_hash(std::string_view target) {
+  const std::uint64_t hash = lasting_hash(target);
+  return static_cast<std::int64_t>((hash ^ hash >> 32U) & 0x7FFFFFFFU);
+}
+
+std::string select_links(std::string_view conditions, std::string_view joined) {
+  std::string columns;
+  for (const LinkField* field : stored_fields()) columns += fmt::format(", l.{}", field->column);
+  return fmt::format(
+      "SELECT l.id, (SELECT name FROM users WHERE id = l.user_id), v.visits, v.bots{} FROM {}links "
+      "l LEFT JOIN visit_totals v ON v.link_id = l.id WHERE {}",
+      columns, joined, conditions);
+}
+
+Link read_link(SqlRow& row) {
+  Link link;
+  link.id = row.integer();
+  link.user = row.text();
+  link.visits = row.integer();
+  link.bots = row.integer();
+  for (const LinkField* field : stored_fields()) {
+    field->access.set(link, read_value(row, field->access.type));
+  }
+  return link;
+}
+
+const std::vector<std::string>& written_link_columns() {
+  static const std::vector<std::string> columns = [] {
+    std::vector<std::string> names{"id", "target_hash"};
+    for (const LinkField* field : stored_fields()) names.emplace_back(field->column);
+    return names;
+  }();
+  return columns;
+}
+
+LinkValues::LinkValues(const Link& link) {
+  // The values view the texts, which must therefore never move.
+  texts_.reserve(stored_fields().size());
+  values_.reserve(written_link_columns().size());
+  values_.emplace_back(link.id);
+  values_.emplace_back(target_hash(link.target));
+  for (const LinkField* field : stored_fields()) {
+    FieldValue value = field->access.get(link);
+    if (const auto* number = std::get_if<std::int64_t>(&value)) {
+      values_.emplace_back(*number);
+    } else if (const auto* flag = std::get_if<bool>(&value)) {
+      values_.emplace_back(*flag);
+    } else {
+      auto* text = std::get_if<std::string>(&value);
+      values_.push_back(SqlValue::null_if_empty(
+          texts_.emplace_back(text != nullptr ? std::move(*text) : field_text(value))));
+    }
+  }
+}
+
+}  // namespace shorty
