@@ -35,14 +35,14 @@ void IdPrinter::print_json(const DecodedId& decoded, const LogPlace& place) {
 }
 
 void IdPrinter::print_row(const DecodedId& decoded) {
-  std::string row = decoded.id;
-  const auto cell = [&](std::string_view text) { row.append(1, '\t').append(text); };
+  row_ = decoded.id;
+  const auto cell = [&](std::string_view text) { row_.append(1, '\t').append(text); };
   cell(time_text(decoded));
   if (names_layout_) cell(decoded.layout->name);
   for (const IdField& field : decoded.fields) {
     if (!field.is_extra) cell(field.value);
   }
-  output_.line(row);
+  output_.line(row_);
 }
 
 void IdPrinter::warn(const DecodedId& decoded, const LogPlace& place) {

@@ -40,6 +40,7 @@ class IdPrinter {
   const bool json_;
   const bool local_;
   const bool names_layout_;
+  std::string row_;
   bool is_first_ = true;
   std::int64_t warnings_ = 0;
 };

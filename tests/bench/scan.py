@@ -10,6 +10,7 @@ import resource
 import subprocess
 import sys
 import tempfile
+import time
 from pathlib import Path
 
 from ids import BINARY, print_table
@@ -20,7 +21,7 @@ from log_samples import KINDS, Values, ordinary_log  # noqa: E402
 SCAN = [BINARY, "--config", os.devnull, "decode-id", "--scan"]
 GREP = ["grep", "-oE", "[0-9]{17,19}"]
 TIMED_BYTES = 20_000_000
-ROUNDS = 3
+ROUNDS = 5
 
 
 def run(command, path):
@@ -48,7 +49,7 @@ def measure(name, text, path):
 
 
 def log_with_ids(lines, make_id):
-    values = Values(1)
+    values = Values(1, time.time())
     return "".join(f"{values.date()} level=info msg=paid order_id={make_id(values)} "
                    f"took={values.number(900)}ms\n" for _ in range(lines))
 
@@ -59,7 +60,7 @@ def main():
     parser.add_argument("--lines", type=int, default=20_000, help="of each generated log")
     arguments = parser.parse_args()
     logs = {str(path): path.read_bytes() for path in arguments.logs}
-    logs |= {kind: ordinary_log(kind, arguments.lines).encode() for kind in KINDS}
+    logs |= {kind: ordinary_log(kind, arguments.lines, time.time()).encode() for kind in KINDS}
     for name, make_id in {
         "a Snowflake ID on each line": lambda values: 10**18 + values.number(10**18),
         "a UUID on each line": lambda values: f"{values.hex(8)}-0000-4000-8000-{values.hex(12)}",

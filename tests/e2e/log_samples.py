@@ -15,9 +15,9 @@ WORDS = ("authorization configuration internationalization application/json X-Fo
 class Values:
     """Each attribute that is called gives a new value of its kind."""
 
-    def __init__(self, seed):
+    def __init__(self, seed, now):
         self.chance = random.Random(seed)
-        self.now_ns = time.time_ns()
+        self.now_ns = int(now) * 10**9
 
     def number(self, below):
         return self.chance.randrange(below)
@@ -95,6 +95,7 @@ KINDS = {
 }
 
 
-def ordinary_log(kind, lines, seed=1):
-    values = Values(seed)
+def ordinary_log(kind, lines, now):
+    """`now` is in Unix seconds."""
+    values = Values(1, now)
     return "".join(KINDS[kind](values) + "\n" for _ in range(lines))

@@ -116,6 +116,10 @@ def test_bad_input_gets_its_cause(shorty, args, cause):
     assert cause in shorty.fails(2, "decode-id", *args)
 
 
+def test_a_line_of_nothing_but_wrappers_is_refused(shorty):
+    assert "not an ID" in shorty.fails(2, "decode-id", "-", stdin="," * 1_000_000)
+
+
 def test_a_stream_goes_on_past_a_bad_line(shorty):
     result = shorty.run("--json", "decode-id", "-", stdin=f"{TWEET}\n\n-1\n{UUID7}\n")
     first, bad, last = map(json.loads, result.stdout.splitlines())

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+from harness import shifted_clock
 from log_samples import KINDS, ordinary_log
 
 TWEET = "1050118621198921728"
@@ -72,7 +73,9 @@ def test_a_layout_and_its_options_apply_to_the_numbers_found(shorty):
 
 @pytest.mark.parametrize("kind", KINDS)
 def test_ordinary_logs_give_under_one_find_in_1000_lines(shorty, kind):
-    assert len(scan(shorty, ordinary_log(kind, 6000))) < 6
+    found = shorty.lines("decode-id", "--scan", stdin=ordinary_log(kind, 6000, now=1_798_761_600),
+                         env=shifted_clock("@2027-01-01 00:00:00"))
+    assert len(found) < 6
 
 
 def test_files_are_scanned_in_turn_and_a_bad_one_is_named(shorty):

@@ -7,10 +7,17 @@ namespace shorty {
 
 std::optional<WideNumber> Alphabet::read(std::string_view text) const {
   WideNumber number;
-  for (const char digit : text) {
-    const std::uint8_t value = values_[static_cast<unsigned char>(digit)];
-    if (value == kNoDigit) return std::nullopt;
-    number.multiply_add(digits_.size(), value);
+  // Ten digits fit in 64 bits, where the arithmetic is much quicker.
+  for (; !text.empty(); text.remove_prefix(std::min<std::size_t>(text.size(), 10))) {
+    std::uint64_t gathered = 0;
+    std::uint64_t range = 1;
+    for (const char digit : text.substr(0, 10)) {
+      const std::uint8_t value = values_[static_cast<unsigned char>(digit)];
+      if (value == kNoDigit) return std::nullopt;
+      gathered = gathered * digits_.size() + value;
+      range *= digits_.size();
+    }
+    number.multiply_add(range, gathered);
   }
   return number;
 }

@@ -9,7 +9,7 @@
 
 namespace shorty {
 
-/// The digits in which an ID is written, lowest first.
+/// The digits in which an ID is written, lowest first. There are up to 64.
 class Alphabet {
  public:
   enum class Case { exact, any };

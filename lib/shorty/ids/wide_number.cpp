@@ -30,7 +30,7 @@ Uint128 WideNumber::take_low_bits(int count) {
 }
 
 std::string WideNumber::to_decimal() const {
-  if (high == 0) return fmt::format("{}", low);
+  if (high == 0 && low <= UINT64_MAX) return std::to_string(static_cast<std::uint64_t>(low));
   WideNumber upper = *this;
   const std::uint64_t lower = upper.divide(10'000'000'000'000'000'000U);
   return fmt::format("{}{:019}", upper.to_decimal(), lower);

@@ -8,6 +8,7 @@
 #include "shorty/ids/decoding/id_floor.h"
 #include "shorty/ids/decoding/log_decoder.h"
 #include "shorty/ids/decoding/pasted_id.h"
+#include "shorty/ids/decoding/runs.h"
 #include "shorty/ids/id_issuer.h"
 #include "shorty/ids/schemes/snowflake.h"
 #include "shorty/ids/schemes/uuid.h"
@@ -192,6 +193,29 @@ TEST_CASE("a wide number agrees with itself through every operation") {
         RC_ASSERT(kHexDigits.write(number, 48) ==
                   fmt::format("{:016x}{:016x}{:016x}", high, middle, low));
       }));
+}
+
+TEST_CASE("every long run of a text is found whole, wherever it lies") {
+  CHECK(rc::check([] {
+    constexpr std::string_view kInside = "09azAZ-_";
+    constexpr std::string_view kOutside = "/:`{@[,.^ \n\xc3";
+    std::string text;
+    std::vector<std::string> expected;
+    for (auto runs = pick(0, 40); runs > 0; --runs) {
+      std::string run;
+      for (auto size = pick(0, pick(0, 5) == 0 ? 140 : 11); size > 0; --size)
+        run += pick_from(kInside);
+      if (run.size() >= kShortestId) expected.push_back(run);
+      text += run;
+      if (runs > 1) text += pick_from(kOutside);
+    }
+    std::vector<std::string> found;
+    for (auto run = next_run(text, 0); !run.empty();
+         run = next_run(text, static_cast<std::size_t>(run.data() - text.data()) + run.size())) {
+      found.emplace_back(run);
+    }
+    RC_ASSERT(found == expected);
+  }));
 }
 
 TEST_CASE("a log gives the same results wherever it is cut into pieces") {

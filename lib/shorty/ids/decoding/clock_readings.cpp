@@ -54,7 +54,7 @@ std::optional<ClockReading> as_clock_reading(std::uint64_t number, UnixMs now) {
     };
     const bool is_doubtful = clock.has_size_of_ids && !is_round;
     if (reaches(is_doubtful ? now - 5 * kYearMs : kYear2000) &&
-        !reaches(now + (is_doubtful ? 1 : 20) * kYearMs)) {
+        !reaches(now + (clock.has_size_of_ids ? 1 : 20) * kYearMs)) {
       return ClockReading{clock.name,
                           clock.scale.epoch + static_cast<std::int64_t>(elapsed_ns / kNsPerMs)};
     }

@@ -67,9 +67,11 @@ const Layout& IdDecoder::as_adjusted(const Layout& built_in) const {
 }
 
 const Layout& IdDecoder::layout_for(const RawId& id, UnixMs now) const {
+  static const Layout* const uuid = find_layout("uuid");
+  static const Layout* const sharded = find_layout("sharded");
   switch (id.shape) {
-    case IdShape::uuid: return *find_layout("uuid");
-    case IdShape::sharded: return *find_layout("sharded");
+    case IdShape::uuid: return *uuid;
+    case IdShape::sharded: return *sharded;
     case IdShape::spelled: return chosen_.name == id.spelled_as->name ? chosen_ : *id.spelled_as;
     case IdShape::number: break;
   }

@@ -1,6 +1,7 @@
 #include "shorty/ids/decoding/id_parts.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "shorty/base/error.h"
 #include "shorty/base/net/ip_address.h"
@@ -87,18 +88,20 @@ std::optional<UnixMs> time_in_parts(const RawId& id, const Layout& layout) {
 }
 
 std::vector<IdPart> uuid_parts(int version) {
-  const auto around = [](std::vector<IdPart> parts, std::string_view middle,
-                         std::initializer_list<IdPart> low) {
-    parts.insert(parts.end(), {{"version", 4}, {middle, 12}, {"variant", 2}});
-    parts.insert(parts.end(), low);
-    return parts;
-  };
-  const std::initializer_list<IdPart> origin{{"clockSequence", 14}, {"node", 48}};
-  if (version == 1) return around({{"timeLow", 32}, {"timeMid", 16}}, "timeHigh", origin);
-  if (version == 6) return around({{"timeHigh", 32}, {"timeMid", 16}}, "timeLow", origin);
-  if (version == 7) return around({{kTimePart, 48}}, "random", {{"random", 62}});
-  const std::string_view content = version == 4 ? "random" : "data";
-  return around({{content, 48}}, content, {{content, 62}});
+  const IdPart version_part{"version", 4};
+  const IdPart variant{"variant", 2};
+  if (version == 1 || version == 6) {
+    const auto [first, last] =
+        version == 1 ? std::pair("timeLow", "timeHigh") : std::pair("timeHigh", "timeLow");
+    return {{first, 32}, {"timeMid", 16},       version_part, {last, 12},
+            variant,     {"clockSequence", 14}, {"node", 48}};
+  }
+  const std::string_view content = version == 4 || version == 7 ? "random" : "data";
+  return {{version == 7 ? kTimePart : content, 48},
+          version_part,
+          {content, 12},
+          variant,
+          {content, 62}};
 }
 
 std::optional<UnixMs> uuid_time(Uint128 uuid) {

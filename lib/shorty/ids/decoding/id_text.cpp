@@ -24,15 +24,6 @@ std::string without(std::string_view text, char unwanted) {
 
 constexpr Alphabet kDecimalDigits{"0123456789", Alphabet::Case::exact};
 
-std::optional<RawId> read_uuid(std::string_view text) {
-  const bool has_hyphens =
-      text.size() == 36 && text[8] == '-' && text[13] == '-' && text[18] == '-' && text[23] == '-';
-  const std::string digits = has_hyphens ? without(text, '-') : std::string(text);
-  const auto value = digits.size() == 32 ? kHexDigits.read(digits) : std::nullopt;
-  if (!value) return std::nullopt;
-  return RawId{IdShape::uuid, *value};
-}
-
 /// Groups must be thousands, or India's pairs, so that two IDs on a line are not read as one.
 std::optional<std::string> join_groups(std::string_view text, std::string_view separator) {
   std::string digits;
@@ -103,6 +94,21 @@ bool is_hex(std::string_view text) {
   return !text.empty() && std::all_of(text.begin(), text.end(), [](char c) {
     return is_digit(c) || (to_lower(c) >= 'a' && to_lower(c) <= 'f');
   });
+}
+
+std::optional<RawId> read_uuid(std::string_view text) {
+  const bool has_hyphens =
+      text.size() == 36 && text[8] == '-' && text[13] == '-' && text[18] == '-' && text[23] == '-';
+  if (!has_hyphens && text.size() != 32) return std::nullopt;
+  std::array<char, 32> digits{};
+  std::size_t size = 0;
+  for (const std::size_t group : {8U, 4U, 4U, 4U, 12U}) {
+    size += text.copy(&digits.at(size), group);
+    text.remove_prefix(std::min(group + (has_hyphens ? 1 : 0), text.size()));
+  }
+  const auto value = kHexDigits.read({digits.data(), size});
+  if (!value) return std::nullopt;
+  return RawId{IdShape::uuid, *value};
 }
 
 std::optional<RawId> read_numeric_id(std::string_view text) {

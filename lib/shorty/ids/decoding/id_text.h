@@ -35,6 +35,9 @@ struct RawId {
 
 bool is_hex(std::string_view text);
 
+/// 32 hex digits, with or without the hyphens.
+std::optional<RawId> read_uuid(std::string_view text);
+
 /// A number, a UUID or a sharded ID, which may be in `0x` hex or have digit separators. Empty for
 /// anything else, and for a number that is too large.
 std::optional<RawId> read_numeric_id(std::string_view text);

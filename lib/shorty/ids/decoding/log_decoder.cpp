@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "shorty/ids/decoding/runs.h"
 #include "shorty/ids/decoding/scanner.h"
 #include "shorty/ids/decoding/surroundings.h"
 
@@ -17,7 +18,7 @@ std::size_t place_to_cut(std::string_view line) {
   if (at == std::string_view::npos) at = line.substr(tail).find_last_of(" ;&|\r");
   if (at != std::string_view::npos) return tail + at + 1;
   std::size_t end = line.size();
-  while (end > tail && is_id_character(line[end - 1])) --end;
+  while (end > tail && is_run_character(line[end - 1])) --end;
   // Nor is a character of several bytes cut.
   while (end > tail && static_cast<unsigned char>(line[end - 1]) >= 0x80) --end;
   return end;

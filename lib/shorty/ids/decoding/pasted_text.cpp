@@ -37,7 +37,9 @@ bool remove_wrapper(std::string_view& text) {
 
 std::string_view without_wrappers(std::string_view text) {
   text = trim_unicode(text);
-  while (remove_wrapper(text)) {
+  // Each layer costs a pass over the text.
+  constexpr int kMostLayers = 16;
+  for (int layer = 0; layer < kMostLayers && remove_wrapper(text); ++layer) {
   }
   return text;
 }

@@ -2,16 +2,18 @@
 
 #include <algorithm>
 #include <array>
+#include <vector>
 
 #include "shorty/base/text/text.h"
 #include "shorty/base/time/times.h"
 #include "shorty/ids/decoding/clock_readings.h"
+#include "shorty/ids/decoding/runs.h"
 #include "shorty/ids/decoding/site_urls.h"
 #include "shorty/ids/decoding/surroundings.h"
 #include "shorty/ids/schemes/type_id.h"
 
-// A *run* is a stretch of letters, digits, hyphens and underscores, and its *words* are what lies
-// between the hyphens and underscores. Most IDs are a word; a few kinds span several.
+// The *words* of a run are what lies between its hyphens and underscores. Most IDs are a word; a
+// few kinds span several.
 
 namespace shorty {
 namespace {
@@ -19,22 +21,14 @@ namespace {
 using Label = Surroundings::Label;
 using Proof = Spelling::Proof;
 
-constexpr std::size_t kShortestId = 10;
+/// But for shortcodes, and numbers in a layout that the user names.
+constexpr std::size_t kShortestWord = 13;
 constexpr std::size_t kLongestWord = 32;
 constexpr std::size_t kUuidLength = 36;
 /// Every common layout has given numbers this long since its first month.
 constexpr std::size_t kUsualDigits = 17;
 
 constexpr bool is_joint(char c) { return c == '-' || c == '_'; }
-
-constexpr auto kInRun = [] {
-  std::array<bool, 256> table{};
-  for (char c = 0; c < 127; ++c)
-    table.at(static_cast<std::size_t>(c)) = is_digit(c) || is_letter(c) || is_joint(c);
-  return table;
-}();
-
-bool in_run(char c) { return kInRun[static_cast<unsigned char>(c)]; }
 
 /// How much of `run` ends an escape: `\n`, `\u003c`, `%2F`, or a terminal's colour.
 std::size_t escape_length(char before, std::string_view run) {
@@ -49,50 +43,53 @@ class Scanner {
  public:
   Scanner(std::string_view text, const IdDecoder& decoder, UnixMs now,
           const std::function<void(const FoundId&)>& sink)
-      : text_(text), decoder_(decoder), now_(now), sink_(sink) {
+      : text_(text),
+        decoder_(decoder),
+        now_(now),
+        sink_(sink),
+        shortest_word_(decoder.knows_its_numbers() ? kShortestId : kShortestWord) {
     for (const Layout& layout : all_layouts()) {
-      if (layout.spelling.alphabet != nullptr) is_spelled_length_.at(layout.spelling.length) = true;
+      if (layout.spelling.alphabet != nullptr)
+        spelled_by_length_.at(layout.spelling.length).push_back(&layout);
     }
   }
 
   void scan(std::size_t start) const {
-    // No run that is long enough begins before `start`. Looking back from where the next would have
-    // to reach skips most of the text.
-    while (start + kShortestId <= text_.size()) {
-      std::size_t first = start + kShortestId;
-      while (first > start && in_run(text_[first - 1])) --first;
-      if (first > start) {
-        start = first;
-        continue;
-      }
-      std::size_t end = start + kShortestId;
-      while (end < text_.size() && in_run(text_[end])) ++end;
-      scan_run(text_.substr(start, end - start), start == 0 ? '\n' : text_[start - 1]);
-      start = end + 1;
+    for (std::string_view run = next_run(text_, start); !run.empty();
+         run = next_run(text_, start)) {
+      start = static_cast<std::size_t>(run.data() - text_.data());
+      scan_run(run, start == 0 ? '\n' : text_[start - 1]);
+      start += run.size();
     }
   }
 
  private:
   void scan_run(std::string_view run, char before) const {
-    if (before == '/' && find_shortcode(run)) return;
+    if (before == '/' && run.size() < kShortestWord && find_shortcode(run)) return;
+    if (run.size() < shortest_word_) return;
     run.remove_prefix(escape_length(before, run));
     if (find_spelled(run)) return;
-    for (std::size_t at = 0; at + kShortestId <= run.size(); ++at) {
+    std::size_t hyphen = 0;
+    std::size_t underscore = 0;
+    for (std::size_t at = 0; at + shortest_word_ <= run.size(); ++at) {
       const std::string_view rest = run.substr(at);
-      const std::string_view word(rest.begin(), std::find_if(rest.begin(), rest.end(), is_joint));
+      // Each of the two searches is made again only once its find has been passed.
+      if (hyphen <= at) hyphen = run.find('-', at);
+      if (underscore <= at) underscore = run.find('_', at);
+      const std::string_view word = rest.substr(0, std::min(hyphen, underscore) - at);
       if (word.size() == 8 && find_uuid(rest)) {
         at += kUuidLength;
         continue;
       }
-      if (word.size() >= kShortestId && word.size() <= kLongestWord && !find_numeric(word, rest) &&
-          !find_type_id(run, at, word) && word.size() != run.size()) {
+      if (word.size() >= shortest_word_ && word.size() <= kLongestWord &&
+          !find_numeric(word, rest) && !find_type_id(run, at, word) && word.size() != run.size()) {
         find_spelled(word);
       }
       at += word.size();
     }
   }
 
-  bool report(std::string_view word, RawId id) const {
+  bool report(std::string_view word, RawId&& id) const {
     sink_({word, std::move(id)});
     return true;
   }
@@ -102,22 +99,23 @@ class Scanner {
         (rest.size() > kUuidLength && !is_joint(rest[kUuidLength])))
       return false;
     const std::string_view word = rest.substr(0, kUuidLength);
-    const std::optional<RawId> id = read_numeric_id(word);
-    if (!id || id->shape != IdShape::uuid) return false;
+    std::optional<RawId> id = read_uuid(word);
+    if (!id) return false;
     const int version = uuid_version(id->value.low);
-    if (version >= 1 && version <= 8 && time_of(*id, decoder_.layout_for(*id, now_)) <= kLatestTime)
-      report(word, *id);
+    const bool is_too_late = version == 7 && id->value.low >> 80U > kLatestTime;
+    if (version >= 1 && version <= 8 && !is_too_late) report(word, std::move(*id));
     return true;
   }
 
   /// Without hyphens, a UUID looks like a hash, so only its time can speak for it.
   bool find_wide(std::string_view word) const {
-    const std::optional<RawId> id = read_numeric_id(word);
+    if (word[12] != '7' && !is_digits(word)) return false;
+    std::optional<RawId> id = read_numeric_id(word);
     return id &&
            (id->shape == IdShape::sharded ||
             (id->shape == IdShape::uuid && uuid_version(id->value.low) == 7)) &&
            is_plausible(*id, decoder_.layout_for(*id, now_), now_) &&
-           Surroundings(text_, word).label() != Label::other && report(word, *id);
+           Surroundings(text_, word).label() != Label::other && report(word, std::move(*id));
   }
 
   bool find_numeric(std::string_view word, std::string_view rest) const {
@@ -150,10 +148,10 @@ class Scanner {
         label == Label::id || (id.hint.layout != nullptr && !id.hint.is_guess);
     const auto number = static_cast<std::uint64_t>(id.value.low);
     if (!is_called_id) {
-      // Where it could be either, a Snowflake ID gives itself away by the sequence number 0.
-      const bool is_round = number % 1000 == 0;
       if (digits < kUsualDigits || number % 1'000'000'000 == 0) return false;
-      if (as_clock_reading(number, now_) && (is_round || number % 4096 != 0)) return false;
+      // Nanoseconds cover years of Snowflake IDs, most of which have the sequence number 0.
+      const bool has_first_sequence = digits == 19 && number % 4096 == 0 && number % 1000 != 0;
+      if (!has_first_sequence && as_clock_reading(number, now_)) return false;
     }
     if (decoder_.tries_all()) return !decoder_.layouts_that_fit(id, now_).empty();
     if (is_plausible(id, layout, now_)) return true;
@@ -194,13 +192,11 @@ class Scanner {
   }
 
   bool find_spelled(std::string_view word) const {
-    if (word.size() > kLongestWord || !is_spelled_length_.at(word.size())) return false;
-    for (const Layout& layout : all_layouts()) {
-      const Spelling& spelling = layout.spelling;
-      if (spelling.length != word.size() || spelling.takes_prefix ||
-          spelling.proof == Proof::plausible_time_and_site)
-        continue;
-      auto id = read_spelled_id(word, layout);
+    if (word.size() > kLongestWord || spelled_by_length_.at(word.size()).empty()) return false;
+    for (const Layout* layout : spelled_by_length_.at(word.size())) {
+      const Spelling& spelling = layout->spelling;
+      if (spelling.takes_prefix || spelling.proof == Proof::plausible_time_and_site) continue;
+      auto id = read_spelled_id(word, *layout);
       if (!id || !is_plausible(*id, decoder_.layout_for(*id, now_), now_) ||
           !is_likely_spelled(word, *id))
         continue;
@@ -225,7 +221,8 @@ class Scanner {
   const IdDecoder& decoder_;
   const UnixMs now_;
   const std::function<void(const FoundId&)>& sink_;
-  std::array<bool, kLongestWord + 1> is_spelled_length_{};
+  const std::size_t shortest_word_;
+  std::array<std::vector<const Layout*>, kLongestWord + 1> spelled_by_length_;
 };
 
 }  // namespace
@@ -234,7 +231,5 @@ void scan_for_ids(std::string_view text, std::size_t start, const IdDecoder& dec
                   const std::function<void(const FoundId&)>& sink) {
   Scanner(text, decoder, now, sink).scan(start);
 }
-
-bool is_id_character(char c) { return in_run(c); }
 
 }  // namespace shorty

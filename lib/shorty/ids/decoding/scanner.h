@@ -18,7 +18,4 @@ struct FoundId {
 void scan_for_ids(std::string_view text, std::size_t start, const IdDecoder& decoder, UnixMs now,
                   const std::function<void(const FoundId&)>& sink);
 
-/// Whether an ID may hold `c`. A long text can be scanned in pieces that end at other characters.
-bool is_id_character(char c);
-
 }  // namespace shorty

@@ -18,10 +18,12 @@ Uint128 make_uuid(unsigned version, Uint128 high, Uint128 middle, Uint128 low) {
 std::string format_uuid(Uint128 uuid) {
   constexpr std::string_view kDigits = "0123456789abcdef";
   std::string text = "00000000-0000-0000-0000-000000000000";
-  for (auto digit = text.rbegin(); digit != text.rend(); ++digit) {
-    if (*digit == '-') continue;
-    *digit = kDigits[static_cast<std::size_t>(uuid % 16)];
-    uuid /= 16;
+  std::size_t end = text.size() + 1;
+  for (const std::size_t group : {12U, 4U, 4U, 4U, 8U}) {
+    auto bits = static_cast<std::uint64_t>(uuid);
+    for (std::size_t i = 0; i < group; ++i, bits /= 16) text[end - 2 - i] = kDigits[bits % 16];
+    end -= group + 1;
+    uuid >>= 4 * group;
   }
   return text;
 }
