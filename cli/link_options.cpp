@@ -4,6 +4,7 @@
 #include "cli/io/line_reader.h"
 #include "shorty/base/text/escape.h"
 #include "shorty/base/text/text.h"
+#include "shorty/links/rules/rule_json.h"
 
 namespace shorty::cli {
 namespace {
@@ -13,6 +14,7 @@ FieldValue typed_value(const Arguments& arguments, const LinkField& field) {
   const std::string text = arguments.text(name).value_or("");
   const FieldType type = field.access.type;
   if (field.name == "password") return read_secret("password");
+  if (field.name == "rules") return rewrite_rules(arguments.list(name), Zone::local, {});
   if (type == FieldType::flag) return true;
   if (type == FieldType::text) return text;
   if (type == FieldType::list) return arguments.list(name);

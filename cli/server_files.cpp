@@ -27,6 +27,7 @@ std::vector<CertificateFiles> certificate_files(const Settings& settings) {
 ServerFiles::ServerFiles(const Settings& settings) : settings_(settings) {
   if (const auto pairs = certificate_files(settings); !pairs.empty())
     tls_.emplace(pairs, system_clock());
+  if (const auto path = settings.get(setting::kGeoip)) countries_.emplace(*path);
 }
 
 AccessLog* ServerFiles::open_access_log() {
@@ -37,14 +38,18 @@ AccessLog* ServerFiles::open_access_log() {
 }
 
 bool ServerFiles::reload() {
-  const bool took_certificates = !tls_ || tls_->reload();
-  try {
-    if (access_log_) access_log_->reopen();
-  } catch (const Error& error) {
-    log(LogLevel::warn, fmt::format("keeping the old access log: {}", error.what()));
-    return false;
-  }
-  return took_certificates;
+  bool took_all = !tls_ || tls_->reload();
+  const auto renew = [&](std::string_view what, const auto& read_again) {
+    try {
+      read_again();
+    } catch (const Error& error) {
+      log(LogLevel::warn, fmt::format("keeping the old {}: {}", what, error.what()));
+      took_all = false;
+    }
+  };
+  if (access_log_) renew("access log", [&] { access_log_->reopen(); });
+  if (countries_) renew("countries", [&] { countries_->reload(); });
+  return took_all;
 }
 
 void ServerFiles::write_metrics(std::string& text) const {

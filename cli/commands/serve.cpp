@@ -25,6 +25,11 @@ GatewaySettings gateway_settings(const Settings& settings) {
   result.gate.calls_per_minute = settings.get(setting::kRateLimit);
   for (const std::string& cidr : settings.get(setting::kTrustedProxy))
     result.gate.trusted_proxies.emplace_back(cidr);
+  result.gate.country_header = settings.get(setting::kCountryHeader).value_or("");
+  if (!result.gate.country_header.empty() && result.gate.trusted_proxies.empty()) {
+    fail(ErrorCode::invalid, "{} needs --trusted-proxy, since anyone else could send that header",
+         settings.origin(setting::kCountryHeader));
+  }
   result.cdn_ttl_ms = settings.get(setting::kCdnTtl);
   result.role = settings.get(setting::kRole);
   return result;
@@ -59,6 +64,7 @@ int run(Context& context) {
   if (!service_settings.base_url) {
     service_settings.base_url.emplace(fmt::format("{}://localhost:{}", scheme, server.port()));
   }
+  gateway_options.gate.countries = files.countries();
   gateway_options.access_log = files.open_access_log();
 
   Node node(settings, service_settings, base_url_origin);

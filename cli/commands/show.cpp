@@ -5,6 +5,7 @@
 #include "shorty/base/text/escape.h"
 #include "shorty/base/text/text.h"
 #include "shorty/links/fields/link_json.h"
+#include "shorty/links/rules/rule_json.h"
 #include "shorty/service/operations.h"
 
 namespace shorty::cli {
@@ -14,6 +15,15 @@ namespace {
 void print_fields(Output& output, const Json& link) {
   constexpr std::size_t kNameWidth = 16;
   for (const Json& field : link.children) {
+    if (field.name == "rules") {
+      int number = 0;
+      for (const std::string& line : read_rules_json(field)) {
+        output.line(output.styled(Output::Style::dim,
+                                  fitted(fmt::format("rule {}", ++number), kNameWidth)) +
+                    line);
+      }
+      continue;
+    }
     std::vector<std::string> items;
     for (const Json& item : field.children) items.push_back(item.text);
     const std::string value = field.text + join(items, ", ");

@@ -53,6 +53,8 @@ void draw(Output& output, const LinkStats& stats) {
   draw_bars(output, "Referrers", top(stats.referrers));
   draw_bars(output, "Browsers", top(stats.browsers));
   draw_bars(output, "Systems", top(stats.systems));
+  draw_bars(output, "Countries", top(stats.countries));
+  draw_bars(output, "Rules", stats.rules);
 }
 
 int run(Context& context) {
@@ -72,7 +74,7 @@ int run(Context& context) {
 
 Command stats_command() {
   return {.name = "stats",
-          .summary = "Draw a link's visits by day, referrer, browser and system",
+          .summary = "Draw a link's visits by day, referrer, browser, system, country and rule",
           .operand = "KEY",
           .options = {{"days", "N", "Cover this many days, today included (30)"}, domain_option()},
           .examples = {"shorty stats docs", "shorty stats docs --days 7 --json"},

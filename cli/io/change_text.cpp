@@ -1,12 +1,15 @@
 #include "cli/io/change_text.h"
 
 #include "shorty/base/text/text.h"
+#include "shorty/links/rules/rule_json.h"
 
 namespace shorty::cli {
 namespace {
 
 std::string value_text(const Json* value) {
   if (value == nullptr) return {};
+  if (value->find("when") != nullptr)
+    return read_rules_json({Json::Kind::array, "", "", {*value}}).front();
   std::vector<std::string> items;
   for (const Json& item : value->children) items.push_back(value_text(&item));
   return value->text + join(items, ", ");

@@ -28,6 +28,10 @@ inline const Setting kRateLimit{server, "rate-limit", Integer(0, 1'000'000'000),
     "API calls a minute for each token; 0 is no limit"};
 inline const ListSetting kTrustedProxy{server, "trusted-proxy", Text("CIDR"),
     "Believe X-Forwarded-For from these addresses"};
+inline const OptionalSetting kGeoip{server, "geoip", Path(),
+    "Find visitors' countries in this .mmdb file; SIGHUP reloads it"};
+inline const OptionalSetting kCountryHeader{server, "country-header", Text("NAME"),
+    "Take visitors' countries from this header of a trusted proxy"};
 inline const Setting kCdnTtl{server, "cdn-ttl", Duration(), 0,
     "Let shared caches keep redirects this long"};
 inline const OptionalSetting kAccessLog{server, "access-log", PathOrOther(),

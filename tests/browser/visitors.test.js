@@ -45,6 +45,25 @@ flows("the visitors' pages", {
     );
   },
 
+  async "a link to confirm shows a button, and a preview shows its rules"(t, open) {
+    const shorty = new Shorty(t);
+    const target = await siteTitled(t, "Arrived");
+    shorty.run(["create", `${target}/once`, "--alias", "once", "--confirm", "--max-visits", "1"]);
+    shorty.run(["create", target, "--alias", "app", "--rule", `device=ios ${target}/ios`]);
+    const origin = await shorty.serve();
+    const checked = await open(`${origin}/app+`, { ...PERSON, ...PHONE });
+    await sees(checked, "For device=ios");
+    await assertUsable(checked);
+    await checked.goto(`${origin}/once`);
+    await assertUsable(checked);
+    assert.equal(shorty.json("show", "once").visits, 0);
+
+    const page = await open(`${origin}/once`, NO_SCRIPTS);
+    await press(page, "Continue");
+    await page.waitForURL(`${target}/once`);
+    assert.equal(shorty.json("show", "once").visits, 1);
+  },
+
   async "a second tap on the button still reaches the target of a one-visit link"(t, open) {
     const shorty = new Shorty(t);
     const target = await siteTitled(t, "Arrived");

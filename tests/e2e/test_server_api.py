@@ -57,7 +57,9 @@ def test_every_described_operation_answers_as_described(shorty, server):
     full = {"longURL": URL, "userId": 7, "alias": "full", "title": "T", "tags": ["a"],
             "expirationTime": 4102444800, "startTime": "2020-01-01", "maxVisits": 9,
             "redirectStatus": 307, "forwardQuery": True, "forwardPath": True, "disabled": False,
-            "password": None, "reuse": True}
+            "password": None, "reuse": True, "template": URL + "{1}", "confirm": False,
+            "rules": [{"when": {"device": ["ios"]}, "longURL": URL}], "replaceQuery": True,
+            "utm": ["source=a"]}
     assert full.keys() == api.spec["components"]["schemas"]["LinkInput"]["properties"].keys()
     created = api.call("POST", "/api/v1/links", full)
     assert created.location == "/api/v1/links/full"
@@ -70,7 +72,7 @@ def test_every_described_operation_answers_as_described(shorty, server):
         api.call("GET", pattern, key="full")
         assert api.call("GET", pattern, key="missing").status == 404
     api.call("GET", "/api/v1/links", search="limit=1&search=example&tag=&userId=&cursor=")
-    api.call("GET", "/api/v1/resolve", search="key=full")
+    api.call("GET", "/api/v1/resolve", search="key=full&as=device=ios")
     edited = api.call("PATCH", "/api/v1/links/{key}", {"title": None, "maxVisits": None},
                       key="full").json
     assert (edited["title"], edited["maxVisits"], edited["tags"]) == (None, None, ["a"])

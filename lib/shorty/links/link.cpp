@@ -2,6 +2,13 @@
 
 namespace shorty {
 
+std::vector<std::string> Destination::all_targets() const {
+  std::vector<std::string> targets{target};
+  if (!path_template.empty()) targets.push_back(path_template);
+  for (const Rule& rule : rules.rules()) targets.push_back(rule.target);
+  return targets;
+}
+
 std::vector<std::string> Link::other_keys() const {
   std::vector<std::string> others = other_aliases;
   if (!alias.empty() && !generated_key.empty()) others.insert(others.begin(), generated_key);

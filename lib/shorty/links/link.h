@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "shorty/base/time/clock.h"
+#include "shorty/links/rules/rule.h"
 
 namespace shorty {
 
@@ -28,12 +29,28 @@ struct Destination {
   bool forward_path = false;
   bool disabled = false;
   bool has_password = false;
+  /// A visitor must press a button.
+  bool confirm = false;
+  bool replace_query = false;
+  /// The target for a visit with a path after the key; see urls/url_template.h.
+  std::string path_template;
+  RuleList rules;
 
-  /// Its target is shown only to a visitor who gives the password or spends a visit.
-  [[nodiscard]] bool is_protected() const { return has_password || max_visits.has_value(); }
+  /// Its target is shown only to a visitor who gives the password, confirms or spends a visit.
+  [[nodiscard]] bool is_protected() const {
+    return has_password || confirm || max_visits.has_value();
+  }
 
   /// It answers visits with any path after its key.
-  [[nodiscard]] bool takes_paths() const { return forward_path; }
+  [[nodiscard]] bool takes_paths() const { return forward_path || !path_template.empty(); }
+
+  /// Its target, its template and the targets of its rules.
+  [[nodiscard]] std::vector<std::string> all_targets() const;
+
+  /// About how much memory it holds outside itself.
+  [[nodiscard]] std::size_t heap_bytes() const {
+    return target.capacity() + path_template.size() + rules.bytes();
+  }
 
   bool operator==(const Destination&) const = default;
 };

@@ -6,6 +6,7 @@
 #include "shorty/base/net/ip_address.h"
 #include "shorty/base/string_map.h"
 #include "shorty/base/text/text.h"
+#include "shorty/links/rules/rule.h"
 #include "shorty/links/urls/url_parts.h"
 #include "shorty/stats/bot_signs.h"
 
@@ -40,6 +41,13 @@ constexpr std::array<Sign, 20> kBrowsers{{
     {"curl", "curl"},
     {"wget", "Wget"},
 }};
+
+static_assert(std::all_of(kBrowsers.begin(), kBrowsers.end(),
+                          [](const Sign& sign) {
+                            return std::find(kBrowserNames.begin(), kBrowserNames.end(),
+                                             sign.name) != kBrowserNames.end();
+                          }),
+              "rules must know every browser's name");
 
 constexpr std::array<Sign, 8> kSystems{{
     {"windows", "Windows"},

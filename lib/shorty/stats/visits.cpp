@@ -62,6 +62,8 @@ LinkStats summarize_visits(VisitTable& table, const Link& link, std::int64_t day
   std::map<std::string, std::int64_t> referrers;
   std::map<std::string, std::int64_t> browsers;
   std::map<std::string, std::int64_t> systems;
+  std::map<std::string, std::int64_t> countries;
+  std::map<std::string, std::int64_t> rules;
   VisitCursor counts(table, link.id, first_day, link.id);
   while (const VisitCount* next = counts.next_of(link.id)) {
     const VisitCount& count = *next;
@@ -72,10 +74,14 @@ LinkStats summarize_visits(VisitTable& table, const Link& link, std::int64_t day
     referrers[count.referrer.empty() ? "(direct)" : count.referrer] += count.count;
     browsers[count.browser] += count.count;
     systems[count.system] += count.count;
+    countries[count.country.empty() ? "(unknown)" : count.country] += count.count;
+    rules[count.rule == 0 ? "(none)" : std::to_string(count.rule)] += count.count;
   }
   stats.referrers = largest_first(referrers);
   stats.browsers = largest_first(browsers);
   stats.systems = largest_first(systems);
+  if (countries.size() > countries.count("(unknown)")) stats.countries = largest_first(countries);
+  if (rules.size() > rules.count("(none)")) stats.rules = largest_first(rules);
   return stats;
 }
 

@@ -100,6 +100,9 @@ struct LinkStats {
   std::vector<Share> referrers;
   std::vector<Share> browsers;
   std::vector<Share> systems;
+  /// These two are empty unless some visit had one.
+  std::vector<Share> countries;
+  std::vector<Share> rules;
 };
 
 /// Sums up the last `days` UTC days, today included. Throws Error(invalid) for a bad count of days.

@@ -35,6 +35,15 @@ std::string paragraph(std::string_view text, std::string_view style = "muted") {
   return fmt::format(R"(<p class="{}">{}</p>)", style, escape_markup(text));
 }
 
+/// Its nonce tells a double tap from a second visit.
+std::string form(std::string_view fields) {
+  return fmt::format(R"(<form method="post">
+<input type="hidden" name="nonce" value="{}">
+{}<button class="button primary">Continue</button>
+</form>)",
+                     to_hex(random_bytes(16)), fields);
+}
+
 std::string as_sentence(std::string_view message) {
   std::string sentence = std::string(message) + '.';
   if (sentence[0] >= 'a' && sentence[0] <= 'z') sentence[0] -= 'a' - 'A';
@@ -71,20 +80,23 @@ std::string try_again_page(std::string_view prefix) {
 }
 
 std::string password_page(std::string_view prefix, std::string_view problem) {
-  return notice(
-      prefix, kLockIcon, "This link needs a password",
-      paragraph("Whoever sent you the link can tell you.") +
-          fmt::format(R"(<form method="post">
-<input type="hidden" name="nonce" value="{}">
-<div class="field">
+  return notice(prefix, kLockIcon, "This link needs a password",
+                paragraph("Whoever sent you the link can tell you.") +
+                    form(fmt::format(R"(<div class="field">
 <label for="password">Password</label>
 <input id="password" name="password" type="password" autocomplete="off" required autofocus
  aria-describedby="problem" aria-invalid="{}">
 <p id="problem" class="error" role="alert">{}</p>
 </div>
-<button class="button primary">Continue</button>
-</form>)",
-                      to_hex(random_bytes(16)), !problem.empty(), escape_markup(problem)));
+)",
+                                     !problem.empty(), escape_markup(problem))));
+}
+
+std::string confirmation_page(std::string_view prefix) {
+  return notice(
+      prefix, kSignpostIcon, "Open this link?",
+      paragraph("It opens only when you press the button, so that no mail scanner can use it up.") +
+          form({}));
 }
 
 std::string withheld_page(std::string_view prefix) {
@@ -98,7 +110,14 @@ std::string preview_page(std::string_view prefix, const Preview& preview) {
   body += preview.target.empty()
               ? paragraph("This link is protected, so only a visit shows where it leads.")
               : paragraph(preview.target, "mono");
-  body += fmt::format(R"(</div><a class="button primary" href="{}">Continue</a>)",
+  body += "</div>";
+  for (const Preview::Other& other : preview.others) {
+    body += R"(<div class="destination">)" + paragraph(other.when) +
+            paragraph(other.target, "mono") + "</div>";
+  }
+  if (preview.has_hidden_targets)
+    body += paragraph("Some visitors go to a place that is not shown here.");
+  body += fmt::format(R"(<a class="button primary" href="{}">Continue</a>)",
                       escape_markup(preview.short_url));
   return notice(prefix, kSignpostIcon, "Where this link leads", body);
 }

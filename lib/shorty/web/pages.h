@@ -2,6 +2,7 @@
 
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "shorty/base/time/clock.h"
 
@@ -29,6 +30,9 @@ std::string try_again_page(std::string_view prefix);
 /// `problem` is empty at first. The form has a new random `nonce` each time.
 std::string password_page(std::string_view prefix, std::string_view problem);
 
+/// A button, whose form has a new random `nonce` each time.
+std::string confirmation_page(std::string_view prefix);
+
 /// For a bot at a link with a visit limit.
 std::string withheld_page(std::string_view prefix);
 
@@ -38,6 +42,14 @@ struct Preview {
   std::string_view target;
   /// The target's host, if it has one, since a long URL can bury it.
   std::string_view host;
+
+  struct Other {
+    std::string when;
+    std::string_view target;
+  };
+  /// Where else it leads.
+  std::vector<Other> others;
+  bool has_hidden_targets = false;
 };
 
 std::string preview_page(std::string_view prefix, const Preview& preview);

@@ -60,7 +60,8 @@ std::optional<Json> Member::value() const {
   std::optional<Json> json = get();
   if (!json) return json;
   const bool is_empty = json->text.empty() && json->children.empty();
-  if (is(omitted) && (is_empty || (json->kind == Kind::boolean && json->text == "false"))) {
+  if (is(omitted) &&
+      (is_empty || (json->kind != Kind::string && (json->text == "false" || json->text == "0")))) {
     return std::nullopt;
   }
   return is(nullable) && is_empty && json->kind == Kind::string ? Json() : std::move(*json);

@@ -25,7 +25,7 @@ struct Member {
     required = 1U << 0U,
     /// Empty text is written as null.
     nullable = 1U << 1U,
-    /// It is not written while it is null, empty or false.
+    /// It is not written while it is null, empty, false or zero.
     omitted = 1U << 2U,
     /// A number is read as its digits.
     or_number = 1U << 3U,

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "shorty/base/text/countries.h"
 #include "shorty/base/text/text.h"
 #include "shorty/http/routing/replies.h"
 #include "shorty/links/urls/url_parts.h"
@@ -115,12 +116,22 @@ std::optional<Caller> Gatekeeper::admit(const Request& request, Response& respon
   return caller;
 }
 
+bool Gatekeeper::is_trusted(const IpAddress& address) const {
+  return std::any_of(settings_.trusted_proxies.begin(), settings_.trusted_proxies.end(),
+                     [&](const IpNetwork& network) { return network.holds(address); });
+}
+
+std::string_view Gatekeeper::country_of(const Request& request, const IpAddress& client) const {
+  if (!settings_.country_header.empty() && is_trusted(request.peer)) {
+    const std::string_view code = country_code(request.header(settings_.country_header));
+    if (!code.empty()) return code;
+  }
+  return settings_.countries != nullptr ? settings_.countries->country_of(client) : "";
+}
+
 IpAddress Gatekeeper::client_address(const Request& request) const {
-  const auto is_trusted = [&](const IpAddress& address) {
-    return std::any_of(settings_.trusted_proxies.begin(), settings_.trusted_proxies.end(),
-                       [&](const IpNetwork& network) { return network.holds(address); });
-  };
   IpAddress client = request.peer;
+  if (!is_trusted(client)) return client;
   // From the right: what stands left of the first untrusted address, its owner may have made up.
   for (auto header = request.headers.rbegin(); header != request.headers.rend(); ++header) {
     if (!equal_ignoring_case(header->name, "X-Forwarded-For")) continue;

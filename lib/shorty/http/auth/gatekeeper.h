@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "shorty/accounts/rate_limiter.h"
+#include "shorty/http/geo/country_database.h"
 #include "shorty/http/routing/httplib_adapter.h"
 #include "shorty/links/urls/base_url.h"
 #include "shorty/service/accounts/authenticator.h"
@@ -22,6 +23,10 @@ struct GateSettings {
   bool store_is_shared = false;
   std::int64_t calls_per_minute = 6000;
   std::vector<IpNetwork> trusted_proxies;
+  /// The header in which those name a visitor's country; empty for none.
+  std::string country_header;
+  /// Null for none.
+  const CountryDatabase* countries = nullptr;
 };
 
 /// Decides who is calling, and how often they may. Thread-safe; it may read the store.
@@ -34,6 +39,9 @@ class Gatekeeper {
 
   /// The peer, or whoever a chain of trusted proxies says that it heard from.
   [[nodiscard]] IpAddress client_address(const Request& request) const;
+
+  /// By a trusted proxy's header, or else by the database. Empty if it is unknown.
+  [[nodiscard]] std::string_view country_of(const Request& request, const IpAddress& client) const;
 
   /// The key of the limits by address. One IPv6 customer has a whole /64.
   [[nodiscard]] std::string client_key(const Request& request) const;
@@ -50,6 +58,7 @@ class Gatekeeper {
 
  private:
   bool allows_local_mode();
+  [[nodiscard]] bool is_trusted(const IpAddress& address) const;
   [[nodiscard]] bool is_own_origin(const Request& request) const;
   [[nodiscard]] bool is_local(const Request& request) const;
   void refuse_credentials(const Request& request, Response& response);

@@ -72,7 +72,7 @@ std::optional<Lane> Gateway::try_redirect(Job& job) {
   job.match.route = &visit_route();
   if (!serves(site_.role, NodeRole::redirect)) return Lane::loop;
   try {
-    const Visit visit = visit_of(request, job.path);
+    const Visit visit = visit_of(site_, request, job.path);
     const VisitOutcome outcome =
         job.needs_fetch ? redirector_.try_fetching(visit) : redirector_.try_quickly(visit);
     job.needs_fetch = outcome.kind == VisitOutcome::Kind::needs_fetch;

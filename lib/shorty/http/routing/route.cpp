@@ -28,7 +28,7 @@ const Routes& all_routes() {
   static const Routes routes = [] {
     Routes all;
     for (const Routes& group : {endpoint_routes(), id_routes(), session_routes(), system_routes(),
-                                page_routes(), yourls_routes()}) {
+                                search_routes(), page_routes(), yourls_routes()}) {
       all.insert(all.end(), group.begin(), group.end());
     }
     return all;

@@ -9,6 +9,7 @@ Routes endpoint_routes();
 Routes id_routes();
 Routes session_routes();
 Routes system_routes();
+Routes search_routes();
 Routes page_routes();
 Routes yourls_routes();
 
@@ -22,7 +23,7 @@ inline constexpr const char* kLinkMethods = "GET, HEAD, POST";
 /// GET and HEAD, and the methods that only a 307 or 308 link passes on.
 bool is_visit_method(std::string_view method);
 
-Visit visit_of(const Request& request, std::string_view path);
+Visit visit_of(const Site& site, const Request& request, std::string_view path);
 
 /// The Cache-Control header of a redirect.
 std::string cache_control(const VisitOutcome& outcome, std::int64_t cdn_ttl_ms, UnixMs now);

@@ -8,6 +8,7 @@
 #include "shorty/links/urls/host.h"
 #include "shorty/links/urls/url_parts.h"
 #include "shorty/web/pages.h"
+#include "shorty/base/text/escape.h"
 
 namespace shorty {
 namespace {
@@ -65,6 +66,9 @@ void send_outcome(const Call& call, const VisitOutcome& outcome, Response& respo
     case Kind::wrong_password:
       return send_guarded(call, 403, password_page(prefix, "That password is wrong."),
                           "the password is wrong", response);
+    case Kind::confirmation_needed:
+      return send_guarded(call, 200, confirmation_page(prefix),
+                          "this link must be confirmed; send a POST to follow it", response);
     case Kind::withheld:
       return send_guarded(call, 200, withheld_page(prefix),
                           "this link has a visit limit, so only a visit shows where it leads",
@@ -82,18 +86,27 @@ void preview(const Call& call, Visit visit, Response& response) {
     visit.path.rest.remove_suffix(1);
   }
   visit.follows = false;
+  visit.is_preview = true;
   const VisitOutcome outcome = call.site.redirector.visit(visit);
   if (outcome.error) return send_refusal(call, outcome, response);
   std::string short_url = call.domain().base_url.short_url(visit.path.key);
   short_url += visit.path.rest;
   if (!visit.path.query.empty()) short_url += '?' + std::string(visit.path.query);
   const std::string host = browser_host(split_url(outcome.location).host).value_or("");
-  send_page(response, 200,
-            preview_page(call.site.base_url.path(), {short_url, outcome.location, host}));
+  Preview shown{short_url, outcome.location, host};
+  if (!outcome.path_template.empty() && visit.path.rest.size() <= 1) {
+    shown.others.push_back({"With a path after the link", outcome.path_template});
+  }
+  for (const Rule& rule : outcome.rules.rules()) {
+    shown.has_hidden_targets |= rule.is_secret();
+    if (!rule.is_secret())
+      shown.others.push_back({"For " + percent_decode(conditions_text(rule)), rule.target});
+  }
+  send_page(response, 200, preview_page(call.site.base_url.path(), shown));
 }
 
 void follow(const Call& call, Response& response) {
-  const Visit visit = visit_of(call.received, call.path);
+  const Visit visit = visit_of(call.site, call.received, call.path);
   const VisitOutcome outcome = call.site.redirector.visit(visit);
   const bool missed =
       outcome.error && outcome.error->code() == ErrorCode::not_found && !visit.needs_same_method;
@@ -124,13 +137,13 @@ void follow_with_password(const Call& call, Response& response) {
   const std::string client = call.site.gate.client_key(call.received);
   if (const std::int64_t wait_s = guesses.take(client))
     return send_too_many_guesses(call, wait_s, response);
-  Visit visit = visit_of(call.received, call.path);
+  Visit visit = visit_of(call.site, call.received, call.path);
+  visit.confirms = true;
   std::optional<Error> unreadable_form;
   try {
     const Parameters form = call.form();
     visit.password = form.get("password");
-    // An API behind a 307 may have a field of this name too.
-    if (visit.password) visit.nonce = form.get("nonce").value_or("");
+    visit.nonce = form.get("nonce").value_or("");
   } catch (const Error& error) {
     // The body is shorty's business only if the link has a password.
     unreadable_form = error;
@@ -165,11 +178,15 @@ bool is_visit_method(std::string_view method) {
   return method == "GET" || method == "HEAD" || needs_same_method(method);
 }
 
-Visit visit_of(const Request& request, std::string_view path) {
+Visit visit_of(const Site& site, const Request& request, std::string_view path) {
+  const IpAddress address = site.gate.client_address(request);
   return {.path = split_short_path(path, request.query),
           .host = request.header("Host"),
           .user_agent = request.header("User-Agent"),
           .referer = request.header("Referer"),
+          .languages = request.header("Accept-Language"),
+          .country = site.gate.country_of(request, address),
+          .address = address,
           .follows = request.method != "HEAD",
           .is_prefetch =
               std::any_of(request.headers.begin(), request.headers.end(), announces_prefetch),

@@ -29,6 +29,7 @@ Json field_json(const LinkField& field, const FieldValue& value) {
   using Kind = Json::Kind;
   if (is_null(field, value)) return {};
   if (const auto* texts = std::get_if<std::vector<std::string>>(&value)) {
+    if (field.shape != nullptr) return field.shape->write(*texts);
     Json array{.kind = Kind::array};
     for (const std::string& text : *texts) array.children.push_back({Kind::string, text});
     return array;

@@ -6,6 +6,7 @@
 #include "shorty/base/text/text.h"
 #include "shorty/links/fields/field_access.h"
 #include "shorty/links/fields/field_checks.h"
+#include "shorty/links/rules/rule_json.h"
 
 namespace shorty {
 namespace {
@@ -37,6 +38,13 @@ constexpr Access kPasswordHash{FieldType::text, member_of_link<&Link::password_h
                                  link.password_hash = field_text(hash);
                                  link.has_password = !link.password_hash.empty();
                                }};
+constexpr Access kRules{FieldType::list,
+                        [](const Link& link) { return FieldValue(link.rules.lines()); },
+                        [](Link& link, FieldValue&& lines) {
+                          const auto* texts = std::get_if<Texts>(&lines);
+                          link.rules = texts != nullptr ? RuleList(*texts) : RuleList();
+                        }};
+constexpr LinkField::JsonShape kRulesShape{rules_json, read_rules_json, rules_schema};
 constexpr Access kRequestOnly{FieldType::text, nullptr, nullptr};
 
 // A new field goes last, since the columns of the CSV export only ever grow at the end.
@@ -168,6 +176,43 @@ constexpr auto kFields = std::to_array<LinkField>({
      .access = member_of_link<&Link::domain>(),
      .traits = kShown | settable | optional | by_service,
      .about = "The host of its domain, or null for the default one. It cannot be changed."},
+    {.name = "template",
+     .access = member_of_link<&Link::path_template>(),
+     .traits = kEditable | optional,
+     .column = "path_template",
+     .letter = 'T',
+     .option = {"template", "URL",
+                "Where a path after the key leads; it fills {path} and {1} to {9}", "no-template",
+                "Remove the template"}},
+    {.name = "rules",
+     .access = kRules,
+     .traits = kEditable,
+     .column = "rules",
+     .letter = 'R',
+     .option = {"rule", "'CONDITION... URL'",
+                "Send some visitors elsewhere, as in 'device=ios URL'", "no-rules",
+                "Remove all rules"},
+     .about = "At most 32. The first whose conditions all hold gives the target.",
+     .shape = &kRulesShape},
+    {.name = "confirm",
+     .access = member_of_link<&Link::confirm>(),
+     .traits = kEditable,
+     .column = "confirm",
+     .letter = 'c',
+     .option = {"confirm", "", "Have visitors press a button, so that no scanner spends a visit",
+                "no-confirm", "Undo --confirm"}},
+    {.name = "replaceQuery",
+     .access = member_of_link<&Link::replace_query>(),
+     .traits = kEditable,
+     .column = "replace_query",
+     .letter = 'Q',
+     .option = {"replace-query", "", "Let a forwarded parameter replace the target's own",
+                "no-replace-query", "Undo --replace-query"}},
+    {.name = "utm",
+     .access = {FieldType::list, nullptr, nullptr},
+     .traits = settable,
+     .option = {"utm", "NAME=VALUE", "Set the parameter utm_NAME in the target"},
+     .about = "Each NAME=VALUE sets the parameter utm_NAME in longURL; an empty value removes it."},
 });
 
 }  // namespace

@@ -8,6 +8,7 @@
 #include <variant>
 #include <vector>
 
+#include "shorty/base/json/json.h"
 #include "shorty/base/time/times.h"
 #include "shorty/links/link.h"
 
@@ -49,6 +50,13 @@ struct LinkField {
     void (*set)(Link& link, FieldValue&& value);
   };
 
+  /// For a list whose JSON is more than an array of strings.
+  struct JsonShape {
+    Json (*write)(const std::vector<std::string>& items);
+    std::vector<std::string> (*read)(const Json& json);
+    std::string (*schema)();
+  };
+
   struct Option {
     /// Without its dashes; empty for none.
     std::string_view name;
@@ -74,6 +82,7 @@ struct LinkField {
   Option option;
   /// For the OpenAPI file, where the option's help does not fit.
   std::string_view about;
+  const JsonShape* shape = nullptr;
 
   [[nodiscard]] bool is(unsigned any_of) const { return (traits & any_of) != 0; }
 };

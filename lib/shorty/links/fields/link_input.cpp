@@ -6,9 +6,16 @@
 #include "shorty/base/error.h"
 #include "shorty/base/text/escape.h"
 #include "shorty/links/keys/alias.h"
+#include "shorty/links/rules/rule_json.h"
+#include "shorty/links/urls/query.h"
+#include "shorty/links/urls/url_template.h"
 
 namespace shorty {
 namespace {
+
+constexpr std::size_t kMaxUtmSettings = 32;
+/// So that a link fits one record of an export.
+constexpr std::size_t kMaxRulesBytes = 131'072;
 
 void rename(Link& link, const std::string& typed) {
   // An imported key need not obey the rules for an alias, and may be given again.
@@ -38,6 +45,21 @@ void check_times(const Link& link, std::optional<UnixMs> old_expiry, UnixMs now)
 bool is_relative(const FieldValue* value) {
   const auto* time = std::get_if<TimeInput>(value);
   return time != nullptr && time->relative;
+}
+
+/// `wanted` is what was `typed`, once accepted.
+bool differ_only_in_relative_times(const RuleList& typed, const RuleList& wanted,
+                                   const RuleList& existing) {
+  if (wanted.rules().size() != existing.rules().size()) return false;
+  for (std::size_t i = 0; i < wanted.rules().size(); ++i) {
+    Rule rule = wanted.rules()[i];
+    const Rule& other = existing.rules()[i];
+    for (std::size_t j = 0; j < std::min(rule.when.size(), other.when.size()); ++j) {
+      if (typed.rules()[i].when[j].time.relative) rule.when[j].values = other.when[j].values;
+    }
+    if (rule_text(rule) != rule_text(other)) return false;
+  }
+  return true;
 }
 
 }  // namespace
@@ -79,6 +101,34 @@ std::string LinkRules::accept_target(std::string_view typed) const {
   return target;
 }
 
+std::vector<std::string> LinkRules::accept_rules(const std::vector<std::string>& typed,
+                                                 UnixMs now) const {
+  std::vector<std::string> lines = rewrite_rules(typed, Zone::utc, [&](Rule& rule) {
+    rule.target = accept_target(rule.target);
+    for (Condition& condition : rule.when) {
+      if (condition.time.relative) condition.values = {format_time(condition.time.at(now))};
+    }
+  });
+  if (const std::size_t bytes = field_text(lines).size(); bytes > kMaxRulesBytes) {
+    fail(ErrorCode::invalid, "the rules have {} bytes, over the limit of {}", bytes,
+         kMaxRulesBytes);
+  }
+  return lines;
+}
+
+FieldValue LinkRules::accept(const LinkField& field, FieldValue typed, UnixMs now) const {
+  if (field.name == "longURL") return accept_target(field_text(typed));
+  if (field.name == "rules") return accept_rules(std::get<std::vector<std::string>>(typed), now);
+  if (field.name == "template" && !field_text(typed).empty()) {
+    std::string url = accept_target(field_text(typed));
+    check_template(url);
+    return url;
+  }
+  if (const auto* time = std::get_if<TimeInput>(&typed)) typed = time->at(now);
+  if (field.accept != nullptr) field.accept(typed);
+  return typed;
+}
+
 void LinkRules::apply(const LinkInput& input, Link& link, UnixMs now) const {
   const std::optional<UnixMs> old_expiry = link.expires_at;
   std::string_view time_given;
@@ -87,12 +137,15 @@ void LinkRules::apply(const LinkInput& input, Link& link, UnixMs now) const {
     if (field.is(LinkField::by_service)) continue;
     if (field.access.type == FieldType::time && time_given.empty()) time_given = field.name;
     for_field(field.name, [&] {
-      FieldValue value = given.second;
-      if (field.name == "alias") return rename(link, field_text(value));
-      if (field.name == "longURL") value = accept_target(field_text(value));
-      if (const auto* time = std::get_if<TimeInput>(&value)) value = time->at(now);
-      if (field.accept != nullptr) field.accept(value);
-      field.access.set(link, std::move(value));
+      if (field.name == "alias") return rename(link, field_text(given.second));
+      if (field.name != "utm") return field.access.set(link, accept(field, given.second, now));
+      const auto& settings = std::get<std::vector<std::string>>(given.second);
+      if (settings.size() > kMaxUtmSettings) {
+        fail(ErrorCode::invalid, "{} UTM parameters are over the limit of {}", settings.size(),
+             kMaxUtmSettings);
+      }
+      for (const std::string& setting : settings)
+        link.target = accept_url(with_utm(link.target, setting));
     });
   }
   if (!time_given.empty()) for_field(time_given, [&] { check_times(link, old_expiry, now); });
@@ -105,6 +158,11 @@ bool can_reuse(const Link& existing, const Link& wanted, const LinkInput& input,
   if (is_relative(input.find("expirationTime"))) expected.expires_at = existing.expires_at;
   if (is_relative(input.find("startTime")) && existing.starts_at) {
     expected.starts_at = existing.starts_at;
+  }
+  const auto* rules = std::get_if<std::vector<std::string>>(input.find("rules"));
+  if (rules != nullptr &&
+      differ_only_in_relative_times(RuleList(*rules), wanted.rules, existing.rules)) {
+    expected.rules = existing.rules;
   }
   const auto& aliases = existing.other_aliases;
   const bool has_alias = wanted.alias.empty() || wanted.alias == existing.alias ||

@@ -48,11 +48,17 @@ class LinkRules {
   [[nodiscard]] std::string accept_target(std::string_view typed) const;
   void refuse_short_url(const std::string& target) const;
 
+  /// The value to store for one that was typed. Throws Error(invalid).
+  [[nodiscard]] FieldValue accept(const LinkField& field, FieldValue typed, UnixMs now) const;
+
   /// Checks `input` and writes it into `link`, all but the fields that the service sets. A new
   /// alias moves the old key to the other keys. Throws Error(invalid).
   void apply(const LinkInput& input, Link& link, UnixMs now) const;
 
  private:
+  [[nodiscard]] std::vector<std::string> accept_rules(const std::vector<std::string>& typed,
+                                                      UnixMs now) const;
+
   TargetRules targets_;
   Domains domains_;
 };

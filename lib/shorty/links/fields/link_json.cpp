@@ -33,6 +33,10 @@ FieldValue or_none(std::optional<Value> value) {
 }
 
 FieldValue read_value(JsonFields& fields, const LinkField& field, Reading reading) {
+  if (field.shape != nullptr) {
+    const Json* json = fields.any(field.name);
+    return json != nullptr ? field.shape->read(*json) : FieldValue();
+  }
   switch (field.access.type) {
     case FieldType::text: return or_none(fields.string(field.name));
     case FieldType::list: return or_none(fields.strings(field.name));
@@ -63,7 +67,10 @@ Member member_for(const LinkField& field, Reading reading) {
   return {.name = field.name,
           .kind = kind_of(type),
           .about = field.about.empty() ? field.option.help : field.about,
-          .schema = [type, reading] { return schema_of(type, reading); }};
+          .schema = [&field, reading] {
+            return field.shape != nullptr ? field.shape->schema()
+                                          : schema_of(field.access.type, reading);
+          }};
 }
 
 }  // namespace

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <charconv>
 
+#include "shorty/base/error.h"
 #include "shorty/base/text/text.h"
 #include "shorty/links/fields/link_fields.h"
 
@@ -28,8 +29,14 @@ const std::vector<RecordField>& record_fields() {
   return fields;
 }
 
-/// Text must be visible ASCII, since it may go into a header as it is.
-bool read_line(std::string_view line, Link& link) {
+/// Text may go into a header as it is.
+bool is_printable(std::string_view text) {
+  return std::count_if(text.begin(), text.end(), [](char c) { return c < ' ' || c > '~'; }) == 0;
+}
+
+/// Takes the next field from `text`: one line or, for a list, one for each item.
+bool read_field(std::string_view& text, Link& link) {
+  std::string_view line = take_until(text, '\n');
   if (line.empty()) return false;
   const auto& fields = record_fields();
   const auto found = std::find_if(fields.begin(), fields.end(), [&](const RecordField& candidate) {
@@ -44,7 +51,19 @@ bool read_line(std::string_view line, Link& link) {
   }
   if (access.type == FieldType::text) {
     access.set(link, std::string(line));
-    return std::count_if(line.begin(), line.end(), [](char c) { return c <= ' ' || c > '~'; }) == 0;
+    return is_printable(line);
+  }
+  if (access.type == FieldType::list) {
+    std::vector<std::string> items{std::string(line)};
+    while (text.starts_with(found->field->letter))
+      items.emplace_back(take_until(text, '\n').substr(1));
+    if (!std::all_of(items.begin(), items.end(), is_printable)) return false;
+    try {
+      access.set(link, std::move(items));
+    } catch (const Error&) {
+      return false;
+    }
+    return true;
   }
   std::int64_t number = 0;
   const auto result = std::from_chars(line.data(), line.data() + line.size(), number);
@@ -60,6 +79,10 @@ std::string encode_record(const Destination& destination) {
   for (const auto& [field, usual] : record_fields()) {
     const FieldValue value = field->access.get(link);
     if (value == usual) continue;
+    if (const auto* items = std::get_if<std::vector<std::string>>(&value)) {
+      for (const std::string& item : *items) text += std::string{'\n', field->letter} + item;
+      continue;
+    }
     text += {'\n', field->letter};
     if (field->access.type != FieldType::flag) text += field_text(value);
   }
@@ -70,7 +93,7 @@ std::optional<RedirectRecord> decode_record(std::int64_t link_id, std::string_vi
   if (take_until(text, '\n') != kVersion) return std::nullopt;
   Link link;
   while (!text.empty()) {
-    if (!read_line(take_until(text, '\n'), link)) return std::nullopt;
+    if (!read_field(text, link)) return std::nullopt;
   }
   if (link.target.empty() || link.redirect_status / 100 != 3) return std::nullopt;
   return RedirectRecord{std::move(static_cast<Destination&>(link)), link_id};

@@ -56,6 +56,11 @@ std::optional<std::string> paste_mistake(std::string_view target) {
   };
   if (is_web_scheme(url.host) && url.port.empty()) return warning("has its scheme twice");
   if (holds_second_url(target)) return warning("looks like two URLs in one");
+  for (const std::string_view placeholder : {"{path}", "{1}", "{{.Path}}", "%s"}) {
+    if (!contains(target, placeholder)) continue;
+    return warning(
+        fmt::format("keeps {} as it is; only a template is filled in", quote(placeholder)));
+  }
   if (url.host.starts_with('[')) return std::nullopt;
   const auto* stray = std::find_if(url.host.begin(), url.host.end(), [](char c) {
     return !is_letter(c) && !is_digit(c) && !contains("-._%", c);

@@ -54,7 +54,9 @@ void check_return(Tables& tables, const LinkRules& rules, const Caller& caller, 
                   const Link& earlier) {
   if (earlier.deleted_at) return;
   if (!may(caller, Permission::edit, earlier)) caller.refuse_member("give a link to another user");
-  if (link.deleted_at || earlier.target != link.target) rules.refuse_short_url(earlier.target);
+  if (link.deleted_at || earlier.all_targets() != link.all_targets()) {
+    for (const std::string& target : earlier.all_targets()) rules.refuse_short_url(target);
+  }
   const std::vector<Event> start = tables.events.of_link(link.id, 1, 1);
   const bool was_created = !start.empty() && start.front().action == Action::create;
   const std::vector<std::string> held = link.keys();

@@ -43,7 +43,7 @@ void refuse_beneath_another(Tables& tables, const Caller& caller, const std::vec
     const std::optional<Link> above = tables.links.by_id(row.link.link_id);
     if (!above || may(caller, Permission::edit, *above)) continue;
     refuse(ErrorCode::denied, key,
-           fmt::format("lies beneath {}, another user's link that forwards paths", quote(row.key)));
+           fmt::format("lies beneath {}, another user's link that takes paths", quote(row.key)));
   }
 }
 

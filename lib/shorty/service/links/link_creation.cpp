@@ -6,7 +6,6 @@
 #include "shorty/base/crypto.h"
 #include "shorty/base/text/escape.h"
 #include "shorty/links/fields/field_checks.h"
-#include "shorty/links/urls/paste_mistakes.h"
 #include "shorty/service/accounts/authorize.h"
 #include "shorty/service/links/key_policy.h"
 #include "shorty/service/links/link_writer.h"
@@ -92,9 +91,7 @@ class Creation {
     if (draft.error) return *draft.error;
     if (draft.stage == Draft::Stage::inserted) ++service_.counts().links_created;
     rules_->domains().name(draft.link);
-    if (auto mistake = paste_mistake(draft.link.target)) {
-      draft.link.warnings.push_back(std::move(*mistake));
-    }
+    add_warnings(draft.link, draft.request->input);
     return std::move(draft.link);
   }
 

@@ -33,22 +33,26 @@ Link find_link(const Session& session, const LinkRef& ref, LinkSearch search) {
   return link;
 }
 
-/// The link, and the target for the path and query that came with its key.
-std::optional<std::pair<Link, std::string>> follow(Tables& tables, const Domains& domains,
-                                                   const LinkRef& ref) {
+struct Reached {
+  Link link;
+  /// What came with its key.
+  std::string rest;
+  std::string query;
+};
+
+std::optional<Reached> follow(Tables& tables, const Domains& domains, const LinkRef& ref) {
   const Domains::Pasted pasted = domains.read(ref);
   const KeyScope scope{pasted.domain.id, pasted.domain.fallback};
   // An imported key may hold a `?` or a `%`, so the text is first taken as it stands.
   if (pasted.path.key != ref.key && (!pasted.has_host || scope.id == kDefaultDomain)) {
     const auto id = find_exactly(tables.keys, scope.id, ref.key);
-    if (const auto link = id ? tables.links.by_id(*id) : std::nullopt)
-      return {{*link, link->target}};
+    if (auto link = id ? tables.links.by_id(*id) : std::nullopt) return Reached{std::move(*link)};
   }
   const auto match = find_path(tables.keys, scope, pasted.path);
-  const auto link = match ? tables.links.by_id(match->row.link.link_id) : std::nullopt;
+  auto link = match ? tables.links.by_id(match->row.link.link_id) : std::nullopt;
   if (!link) return std::nullopt;
-  auto target = forwarded_target(*link, rest_of(pasted.path, match->rest_size), pasted.path.query);
-  return target ? std::optional(std::pair(*link, std::move(*target))) : std::nullopt;
+  return Reached{std::move(*link), std::string(rest_of(pasted.path, match->rest_size)),
+                 std::string(pasted.path.query)};
 }
 
 }  // namespace
@@ -68,6 +72,19 @@ std::string to_json(const SavedLink& link) {
   if (!link.warnings.empty()) json.strings("warnings", link.warnings);
   if (link.has_new_owner) json.boolean("userAdded", true);
   return json.finish();
+}
+
+void add_warnings(SavedLink& link, const LinkInput& input) {
+  const auto check = [&](const std::string& target) {
+    if (auto mistake = paste_mistake(target)) link.warnings.push_back(std::move(*mistake));
+  };
+  if (input.find("longURL") != nullptr) check(link.target);
+  if (!link.rules.empty() && input.find("rules") != nullptr) {
+    for (const Rule& rule : link.rules.rules()) check(rule.target);
+  }
+  if (link.replace_query && !link.forward_query && input.find("replaceQuery") != nullptr) {
+    link.warnings.emplace_back("the link does not forward queries, so it replaces no parameter");
+  }
 }
 
 Members members_of(LinkRef& link) {
@@ -137,9 +154,7 @@ SavedLink perform(Session& session, const EditLink& request) {
     writer.change(before, link, Action::edit);
     rules->domains().name(link);
   });
-  if (input.find("longURL") != nullptr) {
-    if (auto mistake = paste_mistake(link.target)) link.warnings.push_back(std::move(*mistake));
-  }
+  add_warnings(link, input);
   return link;
 }
 
@@ -168,27 +183,46 @@ Done perform(Session& session, const DeleteLink& request) {
 }
 
 Members members_of(Resolution& resolution) {
-  return {member("key", resolution.key).with(Member::required),
-          member("shortURL", resolution.short_url),
-          member("longURL", resolution.target).with(Member::required)};
+  return {
+      member("key", resolution.key).with(Member::required),
+      member("shortURL", resolution.short_url),
+      member("longURL", resolution.target).with(Member::required),
+      member("rule", resolution.rule, "The number of the rule that decided, from 1, if one did.")
+          .with(Member::omitted),
+      member("conditions", resolution.conditions, "That rule's conditions.").with(Member::omitted)};
 }
 
-Members members_of(Resolve& request) { return members_of(request.link); }
+Members members_of(Resolve& request) {
+  return members_of(request.link) +
+         Members{member("as", request.visitor,
+                        "The visitor for whom to follow its rules, such as device=ios language=de.")
+                     .with(Member::omitted)};
+}
 
 Resolution perform(Session& session, const Resolve& request) {
   const LinkRef ref{std::string(trim_unicode(request.link.key)), request.link.domain};
   if (ref.key.empty()) fail(ErrorCode::invalid, "the key is empty");
-  std::optional<std::pair<Link, std::string>> found;
+  const ImaginedVisitor visitor =
+      for_field("as", [&] { return ImaginedVisitor(request.visitor, Zone::utc); });
+  std::optional<Reached> found;
   session.read([&](Tables& tables, const LinkRules& rules) {
     found = follow(tables, rules.domains(), ref);
-    if (found) rules.domains().name(found->first);
+    if (found) rules.domains().name(found->link);
   });
   if (!found) throw no_such_link(ref.key);
-  auto& [link, target] = *found;
-  const LinkState state = state_of(link, session.now());
+  const Link& link = found->link;
+  const std::string query = visitor.query_with(found->query);
+  const bool is_editor = may(session.caller(), Permission::edit, link);
+  const VisitFacts facts = visitor.facts(query, session.now());
+  const LinkState state = state_of(link, is_editor ? facts.time : session.now());
   if (state != LinkState::live) throw link_not_live(link, state);
   authorize(session.caller(), Permission::resolve, link);
-  return {link.key(), link.short_url, std::move(target)};
+  std::optional<Heading> heading = heading_of(
+      link, found->rest, facts, is_editor ? SecretRules::obeyed : SecretRules::passed_over);
+  if (!heading) throw no_such_link(ref.key);
+  return {link.key(), link.short_url, std::move(heading->target),
+          static_cast<std::int64_t>(heading->rule),
+          heading->rule == 0 ? "" : conditions_text(link.rules.rules()[heading->rule - 1])};
 }
 
 Members members_of(LinkStats::Day& day) {
@@ -207,7 +241,10 @@ Members members_of(LinkStats& stats) {
           member("days", stats.days),
           member("referrers", stats.referrers),
           member("browsers", stats.browsers),
-          member("systems", stats.systems)};
+          member("systems", stats.systems),
+          member("countries", stats.countries, "Empty unless some visitor's country is known."),
+          member("rules", stats.rules,
+                 "By the number of the rule that decided. Empty unless one did.")};
 }
 
 Members members_of(ShowStats& request) {

@@ -28,6 +28,9 @@ struct SavedLink : Link {
 Members members_of(SavedLink& link);
 std::string to_json(const SavedLink& link);
 
+/// Adds the warnings about what `input` has set.
+void add_warnings(SavedLink& link, const LinkInput& input);
+
 /// A request's members for the link that it names.
 Members members_of(LinkRef& link);
 
@@ -76,6 +79,9 @@ struct Resolution {
   std::string key;
   std::string short_url;
   std::string target;
+  /// The number of the rule that gave the target, from 1, and its conditions; 0 for none.
+  std::int64_t rule = 0;
+  std::string conditions;
 };
 Members members_of(Resolution& resolution);
 
@@ -83,6 +89,8 @@ Members members_of(Resolution& resolution);
 struct Resolve {
   using Reply = Resolution;
   LinkRef link;
+  /// As ImaginedVisitor reads it.
+  std::string visitor;
 };
 Members members_of(Resolve& request);
 Resolution perform(Session& session, const Resolve& request);

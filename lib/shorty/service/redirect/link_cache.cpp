@@ -40,7 +40,7 @@ struct ByName {
 std::size_t size_of(const Entry& entry) {
   // Its places in the table and the queue, its reference counts, and the allocator's headers.
   constexpr std::size_t kOverheadBytes = 96;
-  return sizeof entry + kOverheadBytes + entry.name.size() + entry.record.target.capacity();
+  return sizeof entry + kOverheadBytes + entry.name.size() + entry.record.heap_bytes();
 }
 
 }  // namespace

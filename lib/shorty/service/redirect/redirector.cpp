@@ -39,12 +39,40 @@ VisitOutcome refusal(const Link& link, LinkState state) {
 }
 
 VisitOutcome redirect(const Destination& link, std::string location) {
-  return {Kind::redirect, std::move(location), static_cast<int>(link.redirect_status),
-          link.is_protected() ? 0 : link.expires_at.value_or(INT64_MAX), std::nullopt};
+  // A shared cache would give one visitor's target to the next.
+  const bool is_for_all = !link.is_protected() && link.rules.empty();
+  // With 307 or 308, a browser would send the button's form on to the target.
+  return {Kind::redirect, std::move(location),
+          link.confirm ? 303 : static_cast<int>(link.redirect_status),
+          is_for_all ? link.expires_at.value_or(INT64_MAX) : 0};
+}
+
+Visitor visitor_of(const Visit& visit) {
+  Visitor visitor = classify_visitor(visit.user_agent);
+  if (!visitor.is_bot) visitor.country = visit.country;
+  return visitor;
+}
+
+/// Also notes in `visitor` which rule decided.
+std::optional<std::string> location_for(const Destination& link, std::string_view rest,
+                                        const Visit& visit, Visitor& visitor, UnixMs now) {
+  if (link.rules.empty() || visit.is_preview) return forwarded_target(link, rest, visit.path.query);
+  std::optional<Heading> heading =
+      heading_of(link, rest,
+                 {visitor.system, visitor.browser, visit.languages, visit.country, visit.path.query,
+                  visit.address, now});
+  if (!heading) return std::nullopt;
+  if (!visitor.is_bot) visitor.rule = static_cast<std::int64_t>(heading->rule);
+  return std::move(heading->target);
 }
 
 bool takes_method(const Destination& link, const Visit& visit) {
   return !visit.needs_same_method || link.redirect_status == 307 || link.redirect_status == 308;
+}
+
+/// An API behind a 307 may have a field called `nonce` too.
+bool has_page_form(const Link& link, const Visit& visit) {
+  return !visit.nonce.empty() && (link.has_password || link.confirm);
 }
 
 /// The prefix keeps it apart from the idempotency keys of creates, which are bare hashes.
@@ -75,16 +103,14 @@ VisitOutcome Redirector::try_fetching(const Visit& visit) {
 VisitOutcome Redirector::try_usual(const Visit& visit, const FoundLink& found, UnixMs now) {
   const RedirectRecord* link = found.link.get();
   if (link && link->max_visits) return outcome(Kind::needs_commit);
-  if (!link || link->has_password || !takes_method(*link, visit) ||
+  if (!link || link->is_protected() || !takes_method(*link, visit) ||
       state_of(*link, 0, now) != LinkState::live) {
     return outcome(Kind::needs_lookup);
   }
-  auto location = forwarded_target(*link, rest_of(visit.path, found.rest_size), visit.path.query);
+  Visitor visitor = visitor_of(visit);
+  auto location = location_for(*link, rest_of(visit.path, found.rest_size), visit, visitor, now);
   if (!location) return outcome(Kind::needs_lookup);
-  if (visit.follows) {
-    visits_.add(link->link_id, now, classify_visitor(visit.user_agent),
-                referrer_host(visit.referer));
-  }
+  if (visit.follows) visits_.add(link->link_id, now, visitor, referrer_host(visit.referer));
   return redirect(*link, std::move(*location));
 }
 
@@ -110,8 +136,9 @@ VisitOutcome Redirector::visit(const Visit& visit) {
 }
 
 VisitOutcome Redirector::admit(const Link& link, std::string_view rest, const Visit& visit) {
-  auto location = forwarded_target(link, rest, visit.path.query);
   const UnixMs now = clock_.now();
+  Visitor visitor = visitor_of(visit);
+  auto location = location_for(link, rest, visit, visitor, now);
   const LinkState state = state_of(link, now);
   // The public cannot tell a link that has not started from none at all.
   if (!location || state == LinkState::not_started || state == LinkState::deleted) {
@@ -127,7 +154,6 @@ VisitOutcome Redirector::admit(const Link& link, std::string_view rest, const Vi
     return refusal({ErrorCode::denied, "this link has a visit limit, so it cannot be prefetched"});
   }
 
-  const Visitor visitor = classify_visitor(visit.user_agent);
   const bool is_person = visit.follows && !visitor.is_bot;
   if (visit.follows && visitor.is_bot) visits_.add(link.id, now, visitor, {});
   if (link.has_password) {
@@ -135,14 +161,20 @@ VisitOutcome Redirector::admit(const Link& link, std::string_view rest, const Vi
     if (!password_matches(*visit.password, link.password_hash))
       return outcome(Kind::wrong_password);
   }
+  if (link.confirm && !(is_person && visit.confirms)) return outcome(Kind::confirmation_needed);
   if (link.max_visits)
     return is_person ? spend_visit(link, rest, visit, visitor) : outcome(Kind::withheld);
   if (is_person) visits_.add(link.id, now, visitor, referrer_host(visit.referer));
-  return redirect(link, std::move(*location));
+  VisitOutcome result = redirect(link, std::move(*location));
+  if (visit.is_preview) {
+    result.rules = link.rules;
+    result.path_template = link.path_template;
+  }
+  return result;
 }
 
 bool Redirector::repeats_last_visit(const Link& link, const Visit& visit) {
-  if (visit.nonce.empty()) return false;
+  if (!has_page_form(link, visit)) return false;
   bool repeats = false;
   store_.read_briefly([&](Tables& tables) {
     repeats = was_just_sent(tables.service, form_key(link, visit), clock_.now());
@@ -151,21 +183,23 @@ bool Redirector::repeats_last_visit(const Link& link, const Visit& visit) {
 }
 
 VisitOutcome Redirector::spend_visit(const Link& link, std::string_view rest, const Visit& visit,
-                                     const Visitor& visitor) {
+                                     Visitor visitor) {
   VisitOutcome result = refusal(missing(visit));
-  const std::string form = visit.nonce.empty() ? "" : form_key(link, visit);
+  const std::string form = has_page_form(link, visit) ? form_key(link, visit) : "";
   store_.write_in(WriteScope::visits, [&](Tables& tables) {
     if (!form.empty()) tables.service.hold_request(form);
     const UnixMs now = clock_.now();
     const std::optional<Link> latest = tables.links.by_id(link.id);
     if (!latest || latest->deleted_at) return;
-    auto location = forwarded_target(*latest, rest, visit.path.query);
+    auto location = location_for(*latest, rest, visit, visitor, now);
     const LinkState state = state_of(*latest, now);
     const bool is_repeat = !form.empty() && was_just_sent(tables.service, form, now);
     if (state != LinkState::live && !(state == LinkState::used_up && is_repeat)) {
       result = refusal(*latest, state);
     } else if (latest->has_password && latest->password_hash != link.password_hash) {
       result = outcome(Kind::password_needed);
+    } else if (latest->confirm && !visit.confirms) {
+      result = outcome(Kind::confirmation_needed);
     } else if (location) {
       result = redirect(*latest, std::move(*location));
       if (is_repeat) return;
@@ -174,7 +208,9 @@ VisitOutcome Redirector::spend_visit(const Link& link, std::string_view rest, co
                              referrer_host(visit.referer),
                              std::string(visitor.browser),
                              std::string(visitor.system),
-                             1};
+                             1,
+                             std::string(visitor.country),
+                             visitor.rule};
       tables.visits.add({&count, 1});
       if (form.empty()) return;
       // The same table keeps the idempotency keys of creates, which last a day.

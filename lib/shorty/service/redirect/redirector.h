@@ -16,9 +16,18 @@ struct Visit {
   std::string_view host;
   std::string_view user_agent;
   std::string_view referer;
+  /// The Accept-Language header.
+  std::string_view languages;
+  /// As country_code gives it.
+  std::string_view country;
+  IpAddress address;
   /// False for a HEAD request or a preview, which counts nothing and reveals no protected target.
   bool follows = true;
   std::optional<std::string> password;
+  /// The visitor has sent a form, as the button of a link that wants confirming does.
+  bool confirms = false;
+  /// It only asks where the link leads, and obeys no rule.
+  bool is_preview = false;
   /// The random value of the page whose form was sent, or empty. A double tap sends it twice.
   std::string nonce;
   /// A browser is loading the link in case the person opens it.
@@ -34,6 +43,7 @@ struct VisitOutcome {
     refused,
     password_needed,
     wrong_password,
+    confirmation_needed,
     /// The link has a visit limit, and the asker is not a visitor.
     withheld,
     /// The link's status would turn the request into a GET.
@@ -53,6 +63,9 @@ struct VisitOutcome {
   std::optional<Error> error;
   /// Set if the link is refused for having expired.
   std::optional<UnixMs> expired_at;
+  /// For a preview of a link that is not protected: where else it leads.
+  RuleList rules;
+  std::string path_template;
 };
 
 /// Decides where visitors go, and counts them. It throws only if the store fails. Thread-safe.
@@ -76,7 +89,7 @@ class Redirector {
   VisitOutcome admit(const Link& link, std::string_view rest, const Visit& visit);
   bool repeats_last_visit(const Link& link, const Visit& visit);
   VisitOutcome spend_visit(const Link& link, std::string_view rest, const Visit& visit,
-                           const Visitor& visitor);
+                           Visitor visitor);
 
   Store& store_;
   const Clock& clock_;

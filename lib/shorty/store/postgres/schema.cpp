@@ -153,7 +153,9 @@ CREATE TABLE domains (
 INSERT INTO domains VALUES (0, 0, 0, '', '', '', '', '');
 
 ALTER TABLE links ADD COLUMN domain_id integer NOT NULL DEFAULT 0,
-  ADD COLUMN revision integer NOT NULL DEFAULT 1, ADD COLUMN deleted_at bigint;
+  ADD COLUMN revision integer NOT NULL DEFAULT 1, ADD COLUMN deleted_at bigint,
+  ADD COLUMN confirm smallint NOT NULL DEFAULT 0, ADD COLUMN replace_query smallint NOT NULL DEFAULT 0,
+  ADD COLUMN path_template text COLLATE "C", ADD COLUMN rules text COLLATE "C";
 CREATE INDEX links_by_domain ON links (domain_id, id) WHERE domain_id != 0;
 CREATE INDEX links_deleted ON links (id, deleted_at) WHERE deleted_at IS NOT NULL;
 

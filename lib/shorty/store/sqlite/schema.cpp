@@ -140,6 +140,10 @@ INSERT INTO domains VALUES (0, '', '', '', '', '', 0, 0); -- the default domain
 ALTER TABLE links ADD COLUMN domain_id INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE links ADD COLUMN revision INTEGER NOT NULL DEFAULT 1;
 ALTER TABLE links ADD COLUMN deleted_at INTEGER;
+ALTER TABLE links ADD COLUMN confirm INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE links ADD COLUMN replace_query INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE links ADD COLUMN path_template TEXT;
+ALTER TABLE links ADD COLUMN rules TEXT; -- one a line
 CREATE INDEX links_by_domain ON links (domain_id) WHERE domain_id != 0;
 CREATE INDEX links_deleted ON links (id, deleted_at) WHERE deleted_at IS NOT NULL;
 

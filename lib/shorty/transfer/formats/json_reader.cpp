@@ -3,6 +3,7 @@
 #include "shorty/base/error.h"
 #include "shorty/base/text/text.h"
 #include "shorty/base/text/unicode.h"
+#include "shorty/links/fields/link_fields.h"
 #include "shorty/transfer/formats/json_extent.h"
 #include "shorty/transfer/formats/records.h"
 
@@ -36,6 +37,18 @@ bool is_wrapper(std::string_view text) {
 
 bool holds_visit_counts(const Json& member) {
   return member.name == "visitCounts" || member.name == "moreVisitCounts";
+}
+
+/// An array's items, each with a line end. `field` is null unless it is one of shorty's own.
+std::string lines_in(const Json& array, const LinkField* field) {
+  if (field != nullptr && field->shape != nullptr)
+    return join(field->shape->read(array), "\n") + '\n';
+  std::string list;
+  for (const Json& element : array.children) {
+    const Json* name = element.find("name");
+    list += (name != nullptr ? name->text : element.text) + '\n';
+  }
+  return list;
 }
 
 /// JSON Lines, lists, and lists inside an API's replies, also one after another.
@@ -207,9 +220,12 @@ class JsonReader final : public RecordReader {
     for (std::size_t i = 0; i < values_.size(); ++i) {
       const Json& value = *values_[i];
       std::string list;
-      for (const Json& element : value.children) {
-        const Json* name = element.find("name");
-        list += (name != nullptr ? name->text : element.text) + '\n';
+      try {
+        list = lines_in(value, columns_.from_shorty && !value.children.empty()
+                                   ? find_link_field(names_[i])
+                                   : nullptr);
+      } catch (const Error& error) {
+        record_.problem = error.what();
       }
       const std::string_view text = columns_.from_shorty ? value.text : trim_unicode(value.text);
       set_cell(i, list.empty() ? text : list);

@@ -54,13 +54,11 @@ FieldValue value_in(const std::string& cell, const LinkField& field) {
 }
 
 /// The fields of shorty's own export that no other shortener has a column for.
-void read_own_fields(const Record& record, Link& link) {
+void read_own_fields(const Record& record, const LinkRules& rules, UnixMs now, Link& link) {
   for (const auto& [name, cell] : record.own_cells) {
     const LinkField* field = find_link_field(name);
     if (field == nullptr) continue;
-    FieldValue value = value_in(cell, *field);
-    if (field->accept != nullptr) field->accept(value);
-    field->access.set(link, std::move(value));
+    field->access.set(link, rules.accept(*field, value_in(cell, *field), now));
   }
 }
 
@@ -151,7 +149,7 @@ bool RowReader::fill(const Record& record, ImportRow& row) {
     row.warn("loses its redirect rules, so every visitor goes to its main target");
   }
   read_access(record, row);
-  read_own_fields(record, link);
+  read_own_fields(record, rules_, now_, link);
   return true;
 }
 

@@ -1,0 +1,11 @@
+#pragma once
+
+#include <string_view>
+
+namespace shorty {
+
+/// The two capitals of a country's ISO 3166 code, given in any letter case, in static storage.
+/// Empty for anything else.
+std::string_view country_code(std::string_view text);
+
+}  // namespace shorty
