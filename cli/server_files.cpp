@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "cli/https_settings.h"
 #include "cli/settings/server_settings.h"
 #include "shorty/base/error.h"
 #include "shorty/http/monitoring/metrics.h"
@@ -25,8 +26,10 @@ std::vector<CertificateFiles> certificate_files(const Settings& settings) {
 }  // namespace
 
 ServerFiles::ServerFiles(const Settings& settings) : settings_(settings) {
-  if (const auto pairs = certificate_files(settings); !pairs.empty())
+  const std::optional<AcmeSettings> acme = acme_settings(settings);
+  if (const auto pairs = certificate_files(settings); acme || !pairs.empty())
     tls_.emplace(pairs, system_clock());
+  if (acme) keeper_.emplace(*acme, *tls_, system_clock());
   if (const auto path = settings.get(setting::kGeoip)) countries_.emplace(*path);
 }
 
@@ -39,6 +42,7 @@ AccessLog* ServerFiles::open_access_log() {
 
 bool ServerFiles::reload() {
   bool took_all = !tls_ || tls_->reload();
+  if (keeper_) keeper_->retry_now();
   const auto renew = [&](std::string_view what, const auto& read_again) {
     try {
       read_again();

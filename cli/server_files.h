@@ -5,6 +5,7 @@
 
 #include "cli/settings/settings.h"
 #include "shorty/base/log.h"
+#include "shorty/http/acme/certificate_keeper.h"
 #include "shorty/http/geo/country_database.h"
 #include "shorty/http/monitoring/access_log.h"
 #include "shorty/http/transport/tls.h"
@@ -21,6 +22,7 @@ class ServerFiles {
 
   /// Each of these is null if the settings name none.
   TlsIdentity* tls() { return tls_ ? &*tls_ : nullptr; }
+  CertificateKeeper* keeper() { return keeper_ ? &*keeper_ : nullptr; }
   AccessLog* open_access_log();
   [[nodiscard]] const CountryDatabase* countries() const {
     return countries_ ? &*countries_ : nullptr;
@@ -35,6 +37,7 @@ class ServerFiles {
   const Settings& settings_;
   BackgroundLog log_;
   std::optional<TlsIdentity> tls_;
+  std::optional<CertificateKeeper> keeper_;
   std::optional<AccessLog> access_log_;
   std::optional<CountryDatabase> countries_;
 };

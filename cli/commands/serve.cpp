@@ -5,13 +5,16 @@
 
 #include "cli/commands/commands.h"
 #include "cli/context.h"
+#include "cli/https_settings.h"
 #include "cli/node.h"
 #include "cli/server_files.h"
 #include "cli/settings/server_settings.h"
 #include "shorty/base/log.h"
 #include "shorty/http/routing/gateway.h"
+#include "shorty/http/site/plain_port.h"
 #include "shorty/http/transport/server.h"
 #include "shorty/ids/schemes/snowflake.h"
+#include "shorty/links/urls/url_parts.h"
 
 namespace shorty::cli {
 namespace {
@@ -33,6 +36,21 @@ GatewaySettings gateway_settings(const Settings& settings) {
   result.cdn_ttl_ms = settings.get(setting::kCdnTtl);
   result.role = settings.get(setting::kRole);
   return result;
+}
+
+/// Tells the keeper the domains' hosts, now and whenever they change.
+void follow_domains(CurrentRules& rules, CertificateKeeper& keeper, BackgroundJobs& jobs) {
+  auto tell = [&rules, &keeper, told = CurrentRules::Rules()]() mutable {
+    const CurrentRules::Rules current = rules.last_seen();
+    if (std::exchange(told, current) == current) return false;
+    std::vector<std::string> hosts;
+    for (const Domains::Entry& domain : current->domains().all())
+      hosts.emplace_back(split_authority(domain.base_url.authority()).host);
+    keeper.keep(hosts);
+    return true;
+  };
+  tell();
+  jobs.start("follow the domains", tell);
 }
 
 /// Whatever still waits then, for a clock or a disk, has promised nothing to anyone.
@@ -57,7 +75,8 @@ int run(Context& context) {
   const std::optional<std::int64_t> drain_ms = settings.get(setting::kDrain);
   const std::string_view scheme = files.tls() != nullptr ? "https" : "http";
 
-  Server server(settings.get(setting::kListen));
+  const ListenAddresses addresses = listen_addresses(settings);
+  Server server(addresses.main, addresses.plain);
   gateway_options.gate.listens_on_loopback = server.is_loopback();
   const auto base_url_origin =
       service_settings.base_url ? CurrentRules::Origin::given : CurrentRules::Origin::by_default;
@@ -74,10 +93,19 @@ int run(Context& context) {
   gateway.metrics().add_source([&](std::string& text) { files.write_metrics(text); });
   log(LogLevel::info, gateway.gate().describe_mode());
 
+  CertificateKeeper* const keeper = files.keeper();
+  BackgroundJobs jobs;
+  if (keeper != nullptr) follow_domains(node.service().rules(), *keeper, jobs);
+  PlainPort plain_port(node.service().rules(), system_clock(),
+                       keeper != nullptr ? &keeper->challenge() : nullptr);
+
   Server::Events events;
   events.on_ready = [&] {
     log(LogLevel::info, "short URLs start with " + service_settings.base_url->text() + '/');
+    if (addresses.plain)
+      log(LogLevel::info, fmt::format("redirecting http://{} to HTTPS", server.plain_address()));
     log(LogLevel::info, fmt::format("listening on {}://{}", scheme, server.address()));
+    if (keeper != nullptr) keeper->start();
   };
   events.on_reload = [&] {
     if (files.reload()) log(LogLevel::info, "reloaded");
@@ -91,7 +119,7 @@ int run(Context& context) {
     node.hurry();
     exit_within_two_seconds();
   };
-  server.run(gateway, files.tls(), threads, events);
+  server.run(gateway, plain_port, files.tls(), threads, events);
   return 0;
 }
 
@@ -108,7 +136,7 @@ Command serve_command() {
   return {.name = "serve",
           .summary = "Answer redirects, the API and the web page over HTTP",
           .options = options(),
-          .examples = {"shorty serve",
+          .examples = {"shorty serve", "shorty serve --base-url https://sho.example --acme",
                        "shorty serve --listen 0.0.0.0:443 --base-url https://sho.example \\\n"
                        "    --tls-cert fullchain.pem --tls-key key.pem"},
           .run = run};

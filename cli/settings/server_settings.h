@@ -23,6 +23,17 @@ inline const ListSetting kTlsCert{server, "tls-cert", Path(),
     "Serve HTTPS with this PEM certificate chain; SIGHUP reloads it"};
 inline const ListSetting kTlsKey{server, "tls-key", Path(),
     "The PEM key of each --tls-cert, in the same order"};
+inline const OptionalSetting kListenHttp{server, "listen-http", Text("HOST:PORT"),
+    "Redirect plain HTTP on this second port to HTTPS"};
+inline const Setting kAcme{server, "acme", Flag(), false,
+    "Get and renew a certificate for every domain, and listen on ports 443 and 80"};
+inline const OptionalSetting kAcmeEmail{server, "acme-email", Text("ADDRESS"),
+    "Where the certificate authority may write to you"};
+inline const Setting kAcmeDirectory{server, "acme-directory", Url(),
+    "https://acme-v02.api.letsencrypt.org/directory",
+    "The certificate authority"};
+inline const OptionalSetting kAcmeCaFile{server, "acme-ca-file", Path(),
+    "Trust this certificate for --acme-directory"};
 inline const Setting kRateLimit{server, "rate-limit", Integer(0, 1'000'000'000),
     GateSettings().calls_per_minute,
     "API calls a minute for each token; 0 is no limit"};

@@ -17,6 +17,20 @@ NEW_CERTIFICATE = f"""mkdir -p -m 700 /root/pair; cd /root/pair
 openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -nodes -days 1 \
   -subj /CN={DOMAIN} -addext subjectAltName=DNS:{DOMAIN} -out fullchain.pem -keyout privkey.pem
 install -m 644 fullchain.pem /trusted.pem"""
+ACME_DOMAIN = "sho.example"
+# The container has no network, so this is the only authority that it could reach.
+PRIVATE_AUTHORITY = f"""{NEW_CERTIFICATE}; install -m 644 fullchain.pem /authority.pem
+echo '{{"pebble": {{"listenAddress": "127.0.0.1:14000", "httpPort": 80, "tlsPort": 443,
+  "managementListenAddress": "127.0.0.1:15000", "certificate": "/root/pair/fullchain.pem",
+  "privateKey": "/root/pair/privkey.pem"}}}}' > /pebble.json
+systemd-run pebble-challtestsrv -dns01 127.0.0.1:8053 -management 127.0.0.1:8055 -defaultIPv6 '' \\
+  -http01 '' -https01 '' -tlsalpn01 ''
+systemd-run -E PEBBLE_VA_NOSLEEP=1 pebble -config /pebble.json -dnsserver 127.0.0.1:8053
+curl --retry 9 --retry-all-errors --cacert /authority.pem https://localhost:15000/roots/0 \\
+  -o /trusted.pem
+echo '127.0.0.1 {ACME_DOMAIN}' >> /etc/hosts
+printf '%s\\n' 'acme-directory = "https://localhost:14000/dir"' 'acme-ca-file = "/authority.pem"' \\
+  >> /etc/shorty/config.toml"""
 OWNERS = "find /var/lib/shorty /var/backups/shorty -printf '%u %m\\n' | sort -u"
 
 
@@ -66,7 +80,7 @@ def test_from_a_new_machine_to_https_a_backup_and_a_restore(machine):
     machine.ok("id caddy || useradd --system --create-home --home-dir /var/lib/caddy caddy; "
                "mkdir -p /etc/caddy; cat - /usr/share/shorty/Caddyfile > /Caddyfile; "
                "mv /Caddyfile /usr/share/shorty", stdin=OFFLINE_CADDY)
-    settings, proxy = blocks("HTTPS")
+    settings, (proxy,) = blocks("HTTPS")[0], blocks("BEHIND CADDY")
     start, check = proxy.split("curl")
     follow(machine, settings, start)
     wait_for(lambda: machine.run(f"install {CADDY_ROOT} /trusted.pem").returncode == 0, "Caddy")
@@ -87,11 +101,22 @@ def test_from_a_new_machine_to_https_a_backup_and_a_restore(machine):
     assert machine.ok(OWNERS).splitlines() == ["shorty 600", "shorty 700"]
 
 
+def test_the_service_gets_its_own_certificate_without_root(machine):
+    machine.ok(PRIVATE_AUTHORITY)
+    steps = "".join(blocks("HTTPS")).replace(f"={DOMAIN}", f"={ACME_DOMAIN}")
+    printed = follow(machine, steps, *blocks("SIGNING IN"), 'curl -i "http://$domain/hello"')
+    assert "Location: https://example.com/" in printed
+    assert f"Location: https://{ACME_DOMAIN}/hello" in printed
+    assert machine.ok("stat -c %U /proc/$(systemctl show -P MainPID shorty)") == "shorty"
+    assert machine.ok(f"ls /var/lib/shorty/acme/*/{ACME_DOMAIN}.pem")
+    assert machine.ok(OWNERS).splitlines() == ["shorty 600", "shorty 700"]
+
+
 def test_it_binds_low_ports_and_takes_renewed_certificates(machine):
-    hook = re.search(r"--deploy-hook (\S+)", blocks("WITHOUT A PROXY")[0])[1]
+    hook = re.search(r"--deploy-hook (\S+)", blocks("A CERTIFICATE FROM ELSEWHERE")[0])[1]
     as_certbot = f"{NEW_CERTIFICATE}; RENEWED_LINEAGE=/root/pair {hook}"
     machine.ok(as_certbot)
-    follow(machine, blocks("HTTPS")[0], *blocks("WITHOUT A PROXY"))
+    follow(machine, blocks("HTTPS")[0], *blocks("A CERTIFICATE FROM ELSEWHERE"))
     process = machine.ok("systemctl show -P MainPID shorty")
     machine.ok(as_certbot)
     ready = f"curl --fail --cacert /trusted.pem https://{DOMAIN}/readyz"

@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include <condition_variable>
+#include <mutex>
 #include <thread>
 #include <utility>
 

@@ -24,6 +24,7 @@ class Certificate {
 
   [[nodiscard]] const CertificateFiles& files() const { return files_; }
   [[nodiscard]] ssl_ctx_st* context() const { return context_.get(); }
+  [[nodiscard]] UnixMs starts_at() const { return starts_at_; }
   [[nodiscard]] UnixMs expires_at() const { return expires_at_; }
 
   [[nodiscard]] bool is_for(const char* host, Wildcards wildcards) const;

@@ -3,6 +3,7 @@
 #include <openssl/err.h>
 #include <openssl/ssl.h>
 
+#include <algorithm>
 #include <array>
 
 #include "shorty/base/error.h"
@@ -50,10 +51,9 @@ void TlsSession::encrypt(std::string& bytes, bool then_close) {
 }
 
 TlsIdentity::TlsIdentity(const std::vector<CertificateFiles>& files, const Clock& clock)
-    : clock_(clock) {
-  auto loaded = std::make_shared<Certificates>();
-  for (const CertificateFiles& pair : files) loaded->push_back(load(pair, nullptr));
-  certificates_ = std::move(loaded);
+    : clock_(clock), without_certificate_(SSL_CTX_new(TLS_server_method()), SSL_CTX_free) {
+  for (const CertificateFiles& pair : files) given_.push_back(load(pair));
+  combine();
 }
 
 Certificate TlsIdentity::load(const CertificateFiles& files, const Certificate* in_use) {
@@ -87,9 +87,9 @@ void TlsIdentity::choose_certificate(SSL* handshake) const {
 }
 
 bool TlsIdentity::reload() {
-  auto loaded = std::make_shared<Certificates>(*certificates());
+  Certificates loaded = given();
   bool took_all = true;
-  for (Certificate& certificate : *loaded) {
+  for (Certificate& certificate : loaded) {
     try {
       certificate = load(certificate.files(), &certificate);
     } catch (const Error& error) {
@@ -98,8 +98,33 @@ bool TlsIdentity::reload() {
     }
   }
   const std::scoped_lock lock(mutex_);
-  certificates_ = std::move(loaded);
+  given_ = std::move(loaded);
+  combine();
   return took_all;
+}
+
+void TlsIdentity::set_obtained(Certificates obtained) {
+  const std::scoped_lock lock(mutex_);
+  obtained_ = std::move(obtained);
+  combine();
+}
+
+void TlsIdentity::combine() {
+  auto all = std::make_shared<Certificates>(given_);
+  all->insert(all->end(), obtained_.begin(), obtained_.end());
+  certificates_ = std::move(all);
+}
+
+TlsIdentity::Certificates TlsIdentity::given() const {
+  const std::scoped_lock lock(mutex_);
+  return given_;
+}
+
+bool TlsIdentity::was_given_one_for(const std::string& host) const {
+  const Certificates choices = given();
+  return std::any_of(choices.begin(), choices.end(), [&](const Certificate& certificate) {
+    return certificate.is_for(host.c_str(), Certificate::Wildcards::allowed);
+  });
 }
 
 std::shared_ptr<const TlsIdentity::Certificates> TlsIdentity::certificates() const {
@@ -108,7 +133,9 @@ std::shared_ptr<const TlsIdentity::Certificates> TlsIdentity::certificates() con
 }
 
 std::unique_ptr<TlsSession> TlsIdentity::new_session() const {
-  return std::make_unique<TlsSession>(certificates()->front().context());
+  const auto choices = certificates();
+  return std::make_unique<TlsSession>(choices->empty() ? without_certificate_.get()
+                                                       : choices->front().context());
 }
 
 }  // namespace shorty

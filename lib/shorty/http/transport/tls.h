@@ -34,12 +34,21 @@ class TlsIdentity {
  public:
   using Certificates = std::vector<Certificate>;
 
-  /// Takes one pair or more. Throws Error(invalid), naming the file at fault.
+  /// With no certificate at all, handshakes fail. Throws Error(invalid), naming the file at fault.
   TlsIdentity(const std::vector<CertificateFiles>& files, const Clock& clock);
 
   /// Reads the files again, for new connections. A pair that is broken, or is out of date while the
   /// old one is not, is logged and leaves the old one in use; the result is then false.
   bool reload();
+
+  /// Reads a pair for set_obtained. It throws Error(invalid) for one that is broken, or is out of
+  /// date while `in_use` is not.
+  Certificate load(const CertificateFiles& files, const Certificate* in_use = nullptr);
+
+  /// Replaces those that the server got for itself. They come after the given ones.
+  void set_obtained(Certificates obtained);
+
+  [[nodiscard]] bool was_given_one_for(const std::string& host) const;
 
   [[nodiscard]] std::shared_ptr<const Certificates> certificates() const;
 
@@ -47,11 +56,16 @@ class TlsIdentity {
   [[nodiscard]] std::unique_ptr<TlsSession> new_session() const;
 
  private:
-  Certificate load(const CertificateFiles& files, const Certificate* in_use);
+  [[nodiscard]] Certificates given() const;
+  /// Call it with the mutex held.
+  void combine();
   void choose_certificate(ssl_st* handshake) const;
 
   const Clock& clock_;
+  const std::unique_ptr<ssl_ctx_st, void (*)(ssl_ctx_st*)> without_certificate_;
   mutable std::mutex mutex_;
+  Certificates given_;
+  Certificates obtained_;
   std::shared_ptr<const Certificates> certificates_;
 };
 
