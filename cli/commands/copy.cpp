@@ -20,6 +20,7 @@ int run(Context& context) {
          context.settings().origin(setting::kDb));
   }
   if (!inspect_database_file(source->path()).has_content) throw no_database(source->path());
+  source->read_without_upgrading();
   const auto destination = open_postgres({.url = *url, .origin = "--to"}, system_clock());
   const CopySummary summary = destination->copy_from(*source);
   if (summary.source_in_use) {

@@ -58,6 +58,8 @@ def shifted_clock(offset):
 class Shorty:
     """The CLI, with its own home folder and database."""
 
+    binary = BINARY
+
     def __init__(self, home, **env):
         self.home = Path(home)
         self.home.mkdir(parents=True, exist_ok=True)
@@ -69,7 +71,7 @@ class Shorty:
         self.tokens = {}
 
     def start(self, *args, env=None, **options):
-        return subprocess.Popen([BINARY, *map(os.fspath, args)], cwd=self.home,
+        return subprocess.Popen([self.binary, *map(os.fspath, args)], cwd=self.home,
                                 env={**self.env, **(env or {})}, **options)
 
     def run(self, *args, stdin="", **options):

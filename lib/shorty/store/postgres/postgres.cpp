@@ -124,7 +124,7 @@ class Database final : public PostgresDatabase {
 
   /// Migrates one that is there, but creates none.
   bool has_schema() {
-    if (has_schema_) return true;
+    if (endpoint_.has_schema) return true;
     if (endpoint_.use == PostgresSettings::Use::replica) {
       vetting_.attempt([&] { vet_replica(); });
     } else if (const postgres::SchemaState state = read_schema(); state.is_current()) {
@@ -132,7 +132,7 @@ class Database final : public PostgresDatabase {
     } else if (state.version > 0) {
       migrate();
     }
-    return has_schema_;
+    return endpoint_.has_schema;
   }
 
   postgres::SchemaState read_schema() {
@@ -147,13 +147,13 @@ class Database final : public PostgresDatabase {
       fail(ErrorCode::unavailable, "the database {} is not a replica of --db, or has not caught up",
            quote(name()));
     }
-    has_schema_ = true;
+    endpoint_.has_schema = true;
   }
 
   void accept(const postgres::SchemaState& state) {
     const std::scoped_lock lock(mutex_);
     identity_ = state.identity;
-    has_schema_ = true;
+    endpoint_.has_schema = true;
   }
 
   void migrate() {
@@ -169,7 +169,6 @@ class Database final : public PostgresDatabase {
   Circuit vetting_;
   std::mutex mutex_;
   std::string identity_;
-  std::atomic<bool> has_schema_{false};
   Pool<PostgresConnection> readers_;
   Pool<PostgresConnection> brief_readers_;
   /// By scope.

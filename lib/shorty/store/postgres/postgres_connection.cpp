@@ -6,6 +6,7 @@
 #include "shorty/base/concurrency/backoff.h"
 #include "shorty/base/text/escape.h"
 #include "shorty/store/postgres/event_positions.h"
+#include "shorty/store/sql/schema_model.h"
 #include "shorty/store/sql/sql_event_table.h"
 
 namespace shorty {
@@ -59,6 +60,15 @@ void refuse_stalled_commits(const Pipeline::Reply& reply, const PostgresUrl& url
     if (!row.boolean()) return;
     fail(ErrorCode::unavailable, "commits on the database {} are waiting for a standby",
          quote(url.name()));
+  });
+}
+
+constexpr std::string_view kSchemaVersion = "SELECT version FROM shorty_schema";
+
+void refuse_newer_schema(const Pipeline::Reply& reply, const PostgresUrl& url) {
+  reply.read_rows([&](SqlRow& row) {
+    const std::int64_t version = row.integer();
+    if (version > current_schema_version()) throw newer_database(url.name(), version);
   });
 }
 
@@ -202,15 +212,15 @@ void PostgresConnection::send(std::string_view sql, Parameters parameters) {
 }
 
 void PostgresConnection::transact(const std::function<void()>& queue_begin,
-                                  const std::function<void()>& work) {
+                                  const std::function<void(const Reply&)>& work) {
   const auto end = [&] {
     in_transaction_ = false;
     timeout_ms_ = limits_of(endpoint_.use).answer_ms;
   };
   try {
-    exchange(queue_begin);
+    const Reply reply = exchange(queue_begin);
     in_transaction_ = true;
-    work();
+    work(reply);
   } catch (...) {
     end();
     if (pipeline_) pipeline_->queue("ROLLBACK", {});
@@ -221,11 +231,15 @@ void PostgresConnection::transact(const std::function<void()>& queue_begin,
 }
 
 void PostgresConnection::in_write_transaction(const std::function<void()>& work) {
+  const bool has_schema = endpoint_.has_schema;
   const auto queue_begin = [&] {
     pipeline_->queue("BEGIN ISOLATION LEVEL READ COMMITTED READ WRITE", {});
     queue_locks(*pipeline_, scope_.value_or(WriteScope::general));
+    // After the locks, which a migration holds until it has committed.
+    if (has_schema) pipeline_->queue(kSchemaVersion, {});
   };
-  transact(queue_begin, [&] {
+  transact(queue_begin, [&](const Reply& version) {
+    if (has_schema) refuse_newer_schema(version, endpoint_.url);
     work();
     // Only a transaction that has written waits for the standby. One that found its link made
     // already must wait too, since the commit that made it may have been cut off.
@@ -246,7 +260,7 @@ void PostgresConnection::in_write_transaction(const std::function<void()>& work)
 
 void PostgresConnection::in_snapshot(const std::function<void()>& work) {
   transact([&] { pipeline_->queue("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY", {}); },
-           [&] {
+           [&](const Reply& /*to_begin*/) {
              work();
              execute("ROLLBACK", {});
            });
@@ -266,6 +280,8 @@ void PostgresConnection::allow_long_statements() {
 
 void PostgresConnection::require_moving_commits() {
   refuse_stalled_commits(exchange([&] { pipeline_->queue(kStalledCommits, {}); }), endpoint_.url);
+  if (!endpoint_.has_schema) return;
+  refuse_newer_schema(exchange([&] { pipeline_->queue(kSchemaVersion, {}); }), endpoint_.url);
 }
 
 }  // namespace shorty

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <optional>
 
 #include "shorty/base/concurrency/circuit.h"
@@ -18,6 +19,8 @@ struct PostgresEndpoint {
   /// Apart, since reads still work while commits wait for a standby.
   Circuit reads;
   Circuit writes;
+  /// It was seen with the current schema. From then on, each write makes sure that it still has it.
+  std::atomic<bool> has_schema{false};
 };
 
 /// A connection that opens itself when it is needed, and again when it was lost. Every wait is
@@ -45,14 +48,16 @@ class PostgresConnection final : public SqlWriter {
   /// For the rest of this transaction, a statement may read whole tables, and take hours.
   void allow_long_statements();
 
-  /// Throws Error(unavailable) if some commit has long been waiting for a standby.
+  /// Throws Error(unavailable) if some commit has long been waiting for a standby, or a newer
+  /// shorty has upgraded the schema.
   void require_moving_commits();
 
  private:
   using Reply = Pipeline::Reply;
 
   void open_once();
-  void transact(const std::function<void()>& queue_begin, const std::function<void()>& work);
+  void transact(const std::function<void()>& queue_begin,
+                const std::function<void(const Reply& to_begin)>& work);
   Pipeline& live_pipeline();
   /// Outside a transaction, `queue` runs a second time if an idle connection turns out to be lost.
   Reply exchange(const std::function<void()>& queue);

@@ -4,6 +4,7 @@
 
 #include "shorty/base/crypto.h"
 #include "shorty/base/error.h"
+#include "shorty/base/log.h"
 #include "shorty/base/text/escape.h"
 #include "shorty/base/text/text.h"
 #include "shorty/store/sql/sql_id_table.h"
@@ -241,22 +242,26 @@ SchemaState checked_schema(SqlConnection& sql, const std::string& name) {
          "the schema 'shorty' of the database {} is not shorty's; use another database",
          quote(name));
   }
-  if (state->version > kCurrentVersion) throw newer_database(name, state->version, kCurrentVersion);
+  if (state->version > kCurrentVersion) throw newer_database(name, state->version);
   return *state;
 }
 
-SchemaState migrate(SqlConnection& sql, const std::string& name,
-                    const MigrationProgress& progress) {
+SchemaState migrate(SqlConnection& sql, const std::string& name) {
   SchemaState state = checked_schema(sql, name);
   if (state.is_current()) return state;
+  if (state.version > 0) {
+    log(LogLevel::warn,
+        fmt::format(
+            "upgrading the database {} from schema {} to {}, which older releases cannot use",
+            quote(name), state.version, kCurrentVersion));
+  }
   for (auto next = static_cast<std::size_t>(state.version); next < kMigrations.size(); ++next) {
     sql.execute(fmt::format("DO $script$ BEGIN {} END $script$", kMigrations.at(next)), {});
   }
   if (state.version < 2) {
     const std::int64_t links = sql.integer("SELECT count(*) FROM links");
-    fill_redirects(sql, [&](std::int64_t done) {
-      if (progress) progress(done, links);
-    });
+    const MigrationProgress progress = logged_progress(name);
+    fill_redirects(sql, [&](std::int64_t done) { progress(done, links); });
     sql.execute("CREATE UNIQUE INDEX redirects_by_key ON redirects (stem, branch, domain_id, key)",
                 {});
   }

@@ -20,8 +20,7 @@ SchemaState checked_schema(SqlConnection& sql, const std::string& name);
 
 /// Brings the schema up to date. Run it in a general write, whose lock keeps out other nodes that
 /// start at the same time.
-SchemaState migrate(SqlConnection& sql, const std::string& name,
-                    const MigrationProgress& progress = {});
+SchemaState migrate(SqlConnection& sql, const std::string& name);
 
 /// Whether every table and column of the SQLite schema is here too.
 CheckReport check_schema(SqlConnection& sql, Clock& clock);

@@ -18,7 +18,7 @@ namespace shorty {
 int current_schema_version();
 
 Error no_database(std::string_view name);
-Error newer_database(std::string_view name, std::int64_t version, int known_version);
+Error newer_database(std::string_view name, std::int64_t version);
 
 /// Runs `work` on a new database in memory, in place of one called `name` that does not exist yet.
 void read_as_empty(const std::string& name, Clock& clock, const SqlDatabase::Work& work);
@@ -28,5 +28,8 @@ std::vector<std::string> expected_schema_parts(Clock& clock);
 
 /// Told how many of a database's links a migration has done.
 using MigrationProgress = std::function<void(std::int64_t done, std::int64_t links)>;
+
+/// Logs each tenth of a large database.
+MigrationProgress logged_progress(std::string name);
 
 }  // namespace shorty

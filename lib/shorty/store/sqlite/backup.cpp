@@ -11,6 +11,7 @@
 #include "shorty/base/text/escape.h"
 #include "shorty/store/sql/sql_id_table.h"
 #include "shorty/store/sqlite/database_file.h"
+#include "shorty/store/sqlite/schema.h"
 #include "shorty/store/sqlite/sqlite_database.h"
 
 namespace shorty {
@@ -36,7 +37,7 @@ bool flush(const std::string& path) {
 class PartialFile {
  public:
   explicit PartialFile(const std::string& destination)
-      : destination_(destination), path_(destination + ".partial-XXXXXX") {
+      : destination_(destination), path_(fmt::format("{}{}XXXXXX", destination, kPartialMark)) {
     const int descriptor = mkstemp(path_.data());
     if (descriptor < 0) fail_to_write(destination);
     close(descriptor);
@@ -112,7 +113,7 @@ BackupSummary back_up(const std::string& path, const std::string& destination, C
   LockPatience patience{clock, kMinuteMs};
   PartialFile partial(destination);
   writing_to(partial.path());
-  const bool found = SqliteDatabase(path, clock).read_unmigrated([&](SqliteConnection& source) {
+  const bool found = SqliteDatabase(path, clock).read_as_stored([&](SqliteConnection& source) {
     SqliteConnection copy(partial.path(), Mode::read_write, patience);
     copy.run_script("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF");
     copy.copy_from(source);
@@ -131,6 +132,9 @@ BackupSummary back_up(const std::string& path, const std::string& destination, C
     }
     put_counters_ahead(copy);
     summary.links = copy.integer("SELECT count(*) FROM links");
+    if (checked_schema_version(copy) > 1) {
+      summary.links -= copy.integer("SELECT count(*) FROM links WHERE deleted_at IS NOT NULL");
+    }
     summary.bytes = copy.integer("PRAGMA page_count") * copy.integer("PRAGMA page_size");
   }
   partial.finish();

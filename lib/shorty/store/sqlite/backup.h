@@ -3,10 +3,14 @@
 #include <cstdint>
 #include <functional>
 #include <string>
+#include <string_view>
 
 #include "shorty/base/time/clock.h"
 
 namespace shorty {
+
+/// A backup that is being written is named as its destination, with this and some letters added.
+constexpr std::string_view kPartialMark = ".partial-";
 
 struct BackupSummary {
   std::int64_t links = 0;

@@ -46,6 +46,30 @@ CheckReport check_schema(SqlConnection& sql, Clock& clock) {
   return check_schema_parts(expected, sql.all(kParts, {}, text_in));
 }
 
+/// An upgrade makes each key's row anew from its link, which hides what older releases would
+/// suffer.
+CheckReport check_keys_of_schema_1(SqlConnection& sql) {
+  CheckReport report;
+  sql.query(
+      "SELECT key FROM link_keys WHERE NOT EXISTS (SELECT 1 FROM links WHERE id = link_id AND "
+      "instr(printf('\n%s\n%s\n%s\n', generated_key, alias, other_aliases), '\n' || key || '\n')) "
+      "LIMIT 10",
+      {}, [&](SqlRow& row) {
+        report.problems.push_back(
+            fmt::format("the key {} leads to no link that lists it", quote(row.text())));
+      });
+  sql.query(
+      "SELECT coalesce(alias, generated_key) FROM links LEFT JOIN (SELECT link_id, count(*) AS "
+      "found FROM link_keys GROUP BY link_id) ON link_id = id WHERE coalesce(found, 0) < "
+      "(generated_key NOT NULL) + (alias NOT NULL) + coalesce(1 + length(other_aliases) - "
+      "length(replace(other_aliases, '\n', '')), 0) LIMIT 10",
+      {}, [&](SqlRow& row) {
+        report.problems.push_back(
+            fmt::format("the link {} cannot be reached by one of its keys", quote(row.text())));
+      });
+  return report;
+}
+
 }  // namespace
 
 CheckReport check_database(SqliteDatabase& database, Clock& clock) {
@@ -56,17 +80,19 @@ CheckReport check_database(SqliteDatabase& database, Clock& clock) {
     return {0, {*problem}};
   }
   CheckReport report;
-  database.read([&](SqlConnection& sql) {
-    // A file without tables reads as an empty database in memory.
-    if (sql.integer("SELECT length(file) FROM pragma_database_list") == 0) {
-      throw no_database(database.path());
+  const bool found = database.read_as_stored([&](SqliteConnection& stored) {
+    stored.execute("PRAGMA cache_size = -65536", {});
+    report = check_pages(stored);
+    if (report.problems.empty() && checked_schema_version(stored) == 1) {
+      report = check_keys_of_schema_1(stored);
     }
-    sql.execute("PRAGMA cache_size = -65536", {});
-    sql.execute("BEGIN", {});
-    report = check_pages(sql);
-    if (report.problems.empty()) report = check_schema(sql, clock);
+  });
+  if (!found) throw no_database(database.path());
+  if (!report.problems.empty()) return report;
+  database.read_without_upgrading();
+  database.read_snapshot([&](SqlConnection& sql) {
+    report = check_schema(sql, clock);
     if (report.problems.empty()) report = check_consistency(sql);
-    sql.execute("ROLLBACK", {});
   });
   return report;
 }

@@ -3,7 +3,6 @@
 #include <array>
 
 #include "shorty/base/error.h"
-#include "shorty/base/text/escape.h"
 #include "shorty/store/sql/sql_id_table.h"
 #include "shorty/store/sql/sql_key_table.h"
 
@@ -227,14 +226,6 @@ void add_redirects(SqliteConnection& connection, const MigrationProgress& progre
 
 int current_schema_version() { return static_cast<int>(kMigrations.size()); }
 
-Error newer_database(std::string_view name, std::int64_t version, int known_version) {
-  return {
-      ErrorCode::unavailable,
-      fmt::format(
-          "{} has schema version {}, from a newer shorty; this one knows version {}, so upgrade it",
-          quote(name), version, known_version)};
-}
-
 int checked_schema_version(SqliteConnection& connection) {
   std::int64_t application = 0;
   std::int64_t version = 0;
@@ -251,18 +242,20 @@ int checked_schema_version(SqliteConnection& connection) {
   if (application == 0 && version == 0 && !has_tables) return 0;
   if (application != kApplicationId || version < 1) throw not_a_shorty_database(connection.path());
   if (version > current_schema_version()) {
-    throw newer_database(connection.path(), version, current_schema_version());
+    throw newer_database(connection.path(), version);
   }
   return static_cast<int>(version);
 }
 
-void migrate(SqliteConnection& connection, UnixMs now, const MigrationProgress& progress) {
+void migrate(SqliteConnection& connection, UnixMs now, const MigrationWatcher& watcher) {
   connection.in_write_transaction([&] {
     const int version = checked_schema_version(connection);
+    if (version == current_schema_version()) return;
+    if (version > 0 && watcher.before_upgrade) watcher.before_upgrade(version);
     for (auto next = static_cast<std::size_t>(version); next < kMigrations.size(); ++next) {
       connection.run_script(kMigrations.at(next));
     }
-    if (version < 2) add_redirects(connection, progress);
+    if (version < 2) add_redirects(connection, watcher.progress);
     if (version == 0) insert_first_id_state(connection, now);
     connection.run_script(fmt::format("PRAGMA application_id = {}; PRAGMA user_version = {}",
                                       kApplicationId, current_schema_version()));

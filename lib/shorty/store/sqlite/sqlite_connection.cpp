@@ -57,11 +57,6 @@ std::string uri_of(const std::string& path, SqliteConnection::Mode mode) {
 
 }  // namespace
 
-Error no_database(std::string_view path) {
-  return {ErrorCode::unavailable,
-          fmt::format("there is no database in {}; name one with --db", quote(path))};
-}
-
 Error not_a_shorty_database(std::string_view path) {
   return {ErrorCode::unavailable,
           fmt::format("{} is not a shorty database; choose another file with --db", quote(path))};
@@ -173,6 +168,10 @@ void SqliteConnection::in_write_transaction(const std::function<void()>& work) {
   log_pages_ = 0;
   execute("BEGIN IMMEDIATE", {});
   try {
+    if (newest_schema_) {
+      const std::int64_t version = integer("PRAGMA user_version");
+      if (version > *newest_schema_) throw newer_database(path_, version);
+    }
     work();
     execute("COMMIT", {});
   } catch (...) {

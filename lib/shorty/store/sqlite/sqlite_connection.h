@@ -8,6 +8,7 @@
 #include "shorty/base/error.h"
 #include "shorty/base/string_map.h"
 #include "shorty/base/time/clock.h"
+#include "shorty/store/sql/schema_model.h"
 #include "shorty/store/sql/sql.h"
 #include "shorty/store/sqlite/open_files.h"
 
@@ -51,6 +52,8 @@ class SqliteConnection final : public SqlWriter {
   void in_write_transaction(const std::function<void()>& work) override;
   [[nodiscard]] bool is_in_transaction() const override;
   void roll_back();
+  /// From now on, a write transaction fails if another program has raised the schema past this.
+  void refuse_schemas_after(int version) { newest_schema_ = version; }
 
   /// Switches the file to write-ahead logging, and cuts the log to `kept_pages` when it starts
   /// over. `after_commit` then ends each write transaction, and must see to checkpoints.
@@ -85,13 +88,13 @@ class SqliteConnection final : public SqlWriter {
   LockPatience& patience_;
   std::int64_t waiting_since_ms_ = 0;
   int log_pages_ = 0;
+  std::optional<int> newest_schema_;
   std::function<void()> after_commit_;
   std::function<bool()> checkpoint_may_give_up_;
   std::unique_ptr<sqlite3, int (*)(sqlite3*)> handle_;
   StringMap<Statement> statements_;
 };
 
-Error no_database(std::string_view path);
 Error not_a_shorty_database(std::string_view path);
 Error full_disk(std::string_view path);
 Error read_only_database(std::string_view path);

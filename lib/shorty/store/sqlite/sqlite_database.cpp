@@ -68,7 +68,10 @@ void SqliteDatabase::require_lately_intact(SqliteConnection& idle) {
   if (FileWatch* watch = watch_) watch->require_lately_intact(idle, patience_.clock.steady_ms());
 }
 
-void SqliteDatabase::require_moving_commits() { require_intact(); }
+void SqliteDatabase::require_moving_commits() {
+  require_intact();
+  read_as_stored([](SqliteConnection& reader) { checked_schema_version(reader); });
+}
 
 /// Throws Error(unavailable), leaving the file untouched, if it is foreign or newer.
 SqliteDatabase::Connection SqliteDatabase::open(int& schema_version) {
@@ -119,7 +122,7 @@ SqliteDatabase::Connection SqliteDatabase::open_reader(int& schema_version) {
 }
 
 /// Without room for the log's index. Such readers wait neither for each other nor for a backup.
-bool SqliteDatabase::read_on_full_disk(const FileWork& work) {
+bool SqliteDatabase::read_on_full_disk(const VersionedWork& work) {
   const std::shared_lock sharing(first_open_);
   bool began = false;
   bool found = false;
@@ -133,8 +136,10 @@ bool SqliteDatabase::read_on_full_disk(const FileWork& work) {
       // The unfinished query keeps one snapshot for all of the work.
       reader.query("SELECT count(*) FROM sqlite_master", {}, [&](SqlRow& /*row*/) {
         began = true;
-        found = checked_schema_version(reader) != 0;
-        if (found) work(reader);
+        const int version = checked_schema_version(reader);
+        found = version != 0;
+        if (version < current_schema_version()) upgrades_on_read_ = false;
+        if (found) work(reader, version);
       });
     } catch (const Error& error) {
       if (began || !inspect_database_file(path_).has_log) throw;
@@ -146,7 +151,7 @@ bool SqliteDatabase::read_on_full_disk(const FileWork& work) {
   return found;
 }
 
-bool SqliteDatabase::read_file(const FileWork& work, bool migrated) {
+bool SqliteDatabase::read_file(const VersionedWork& work) {
   Connection reader = take_idle_reader();
   int version = current_schema_version();
   if (!reader) {
@@ -158,17 +163,15 @@ bool SqliteDatabase::read_file(const FileWork& work, bool migrated) {
     }
     if (!reader) return false;
   }
-  const bool outdated = version < current_schema_version();
-  if (outdated && migrated) commits_.write([](SqlConnection& /*migrated*/) {});
   const auto give_back = [&] {
     // An unchanging connection would never notice that the file has changed after all.
-    if (reader->is_unchanging() || (outdated && !migrated)) return;
+    if (reader->is_unchanging() || version < current_schema_version()) return;
     const std::scoped_lock lock(readers_mutex_);
     if (idle_readers_.size() < kMaxIdleReaders) idle_readers_.push_back(std::move(reader));
   };
   try {
     require_lately_intact(*reader);
-    work(*reader);
+    work(*reader, version);
   } catch (...) {
     give_back();
     throw;
@@ -177,12 +180,31 @@ bool SqliteDatabase::read_file(const FileWork& work, bool migrated) {
   return true;
 }
 
-void SqliteDatabase::read(const Work& work) {
-  // By reference, since a copy of `work` would cost each read an allocation.
-  if (!read_file(std::cref(work), true)) read_as_empty(path_, patience_.clock, work);
+bool SqliteDatabase::upgrade_for(const SqliteConnection& reader) {
+  const bool is_backup = !reader.files().header().uses_log;
+  // A server or an import on a backup has restored it, and is about to write.
+  if (!upgrades_on_read_ || (is_backup && !tuning_.short_log)) return false;
+  if (!inspect_database_file(path_).writable) return false;
+  try {
+    commits_.write([](SqlConnection& /*upgraded*/) {});
+    return true;
+  } catch (const Error& error) {
+    if (upgrades_on_read_.exchange(false)) log(LogLevel::warn, error.what());
+    return false;
+  }
 }
 
-bool SqliteDatabase::read_unmigrated(const FileWork& work) { return read_file(work, false); }
+void SqliteDatabase::read(const Work& work) {
+  const bool found = read_file([&](SqliteConnection& reader, int version) {
+    if (version == current_schema_version() || upgrade_for(reader)) return work(reader);
+    upgraded_copy_.read(reader, std::cref(work));
+  });
+  if (!found) read_as_empty(path_, patience_.clock, work);
+}
+
+bool SqliteDatabase::read_as_stored(const FileWork& work) {
+  return read_file([&](SqliteConnection& reader, int /*version*/) { work(reader); });
+}
 
 SqliteConnection& SqliteDatabase::writer() {
   if (writer_) {
@@ -203,8 +225,7 @@ SqliteConnection& SqliteDatabase::writer() {
   // Without `fullfsync`, macOS leaves a commit in the drive's cache. Zeroing freed pages, which
   // Debian turns on, costs writes.
   connection->run_script(
-      "PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA temp_store = MEMORY; "
-      "PRAGMA secure_delete = FAST");
+      "PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA secure_delete = FAST");
   // Each bulk commit rewrites much of the indexes, whose keys are random. A cache that holds them
   // saves reads, and a long log lets several commits share the copying of each page.
   connection->run_script(
@@ -224,7 +245,10 @@ SqliteConnection& SqliteDatabase::writer() {
     checked_schema_version(*connection);  // The first read opens the log.
     start_watching(*connection);
   }
-  if (version < current_schema_version()) migrate(*connection, patience_.clock.now());
+  if (version < current_schema_version()) upgrade_file(*connection, patience_.clock);
+  // Only now, since an upgrade sorts whole tables.
+  connection->run_script("PRAGMA temp_store = MEMORY");
+  connection->refuse_schemas_after(current_schema_version());
   writer_ = std::move(connection);
   return *writer_;
 }

@@ -9,6 +9,7 @@
 
 #include "shorty/store/sql/group_commit.h"
 #include "shorty/store/sqlite/sqlite_connection.h"
+#include "shorty/store/sqlite/upgrade.h"
 
 namespace shorty {
 
@@ -23,7 +24,10 @@ struct SqliteTuning {
 
 /// One SQLite file, opened on first use and created on first write. A file that is not a shorty
 /// database, or is a newer one's, is refused untouched. Once its files are not the ones that were
-/// opened, all work fails.
+/// opened, all work fails, and once a newer shorty has upgraded it, all writing does.
+///
+/// An older release's file is upgraded on first use. But one that is read-only, or is a backup, is
+/// only read through an UpgradedCopy until something is written to it.
 class SqliteDatabase final : public SqlDatabase {
  public:
   SqliteDatabase(std::string path, Clock& clock, SqliteTuning tuning = {});
@@ -36,7 +40,10 @@ class SqliteDatabase final : public SqlDatabase {
 
   using FileWork = std::function<void(SqliteConnection&)>;
   /// Reads the file in whichever version of the schema it has. False if it holds no database.
-  bool read_unmigrated(const FileWork& work);
+  bool read_as_stored(const FileWork& work);
+
+  /// From now on, no read upgrades the file.
+  void read_without_upgrading() { upgrades_on_read_ = false; }
 
   /// How long a write waits for another process's; a minute at first. Waits under way obey it too.
   void set_patience_ms(std::int64_t limit_ms) { patience_.limit_ms = limit_ms; }
@@ -46,11 +53,16 @@ class SqliteDatabase final : public SqlDatabase {
  private:
   using Connection = std::unique_ptr<SqliteConnection>;
 
-  bool read_file(const FileWork& work, bool migrated);
+  /// Takes a connection, and the version of the schema that it sees.
+  using VersionedWork = std::function<void(SqliteConnection&, int)>;
+
+  bool read_file(const VersionedWork& work);
+  /// Upgrades the file if it is one in use. False if it is still as it was.
+  bool upgrade_for(const SqliteConnection& reader);
   Connection take_idle_reader();
   /// Null if there is no file yet, or an empty one.
   Connection open_reader(int& schema_version);
-  bool read_on_full_disk(const FileWork& work);
+  bool read_on_full_disk(const VersionedWork& work);
   SqliteConnection& writer();
   Connection open(int& schema_version);
   void start_watching(SqliteConnection& connection);
@@ -67,6 +79,8 @@ class SqliteDatabase final : public SqlDatabase {
   std::atomic<FileWatch*> watch_{nullptr};
   std::mutex readers_mutex_;
   std::vector<Connection> idle_readers_;
+  std::atomic<bool> upgrades_on_read_{true};
+  UpgradedCopy upgraded_copy_{patience_.clock};
   Connection writer_;
   GroupCommit commits_;
 };
