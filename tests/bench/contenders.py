@@ -20,7 +20,8 @@ http {
   access_log off; keepalive_requests 1000000000;
   client_body_temp_path tmp; proxy_temp_path tmp; fastcgi_temp_path tmp;
   uwsgi_temp_path tmp; scgi_temp_path tmp;
-  server { listen 127.0.0.1:%d backlog=4096; return 302 %s; }
+  ssl_protocols TLSv1.3; ssl_certificate cert.pem; ssl_certificate_key key.pem;
+  server { listen 127.0.0.1:%d %s backlog=4096; return 302 %s; }
 }
 """
 
@@ -30,14 +31,24 @@ def target(number):
     return f"https://example.com/{number * 2654435761 % 2**32:010}/".ljust(200, "x")
 
 
-def on_database(database, *args):
-    return [*ON_SERVER_CORE, SHORTY, "--config", os.devnull, "--log-level", "warn", "--db",
+def on_database(database, *args, binary=SHORTY):
+    return [*ON_SERVER_CORE, binary, "--config", os.devnull, "--log-level", "error", "--db",
             str(database), *args]
 
 
+def make_certificate(folder):
+    subprocess.run(["openssl", "req", "-x509", "-newkey", "ec", "-pkeyopt",
+                    "ec_paramgen_curve:P-256", "-nodes", "-subj", "/CN=localhost", "-keyout",
+                    "key.pem", "-out", "cert.pem"], cwd=folder, check=True, capture_output=True)
+
+
+def report_of(wrk):
+    return json.loads(wrk.communicate()[0].splitlines()[-1])
+
+
 class Running:
-    def __init__(self, process, port):
-        self.process, self.port = process, port
+    def __init__(self, process, url):
+        self.process, self.url = process, url
 
     def memory_mb(self):
         """Resident memory, file mappings aside."""
@@ -48,24 +59,29 @@ class Running:
         fields = Path(f"/proc/{self.process.pid}/stat").read_text().split()
         return (int(fields[13]) + int(fields[14])) / os.sysconf("SC_CLK_TCK")
 
-    def start_load(self, seconds, *script_args):
+    def start_load(self, seconds, *script_args, connections=64):
         return subprocess.Popen(
-            [*ON_LOAD_CORE, "wrk", "-t1", "-c64", f"-d{seconds}s", "-s", HERE / "load.lua",
-             f"http://127.0.0.1:{self.port}", "--", *script_args], stdout=subprocess.PIPE)
+            [*ON_LOAD_CORE, "wrk", "-t1", f"-c{connections}", f"-d{seconds}s", "-s",
+             HERE / "load.lua", self.url, "--", *script_args], stdout=subprocess.PIPE)
 
-    def load(self, seconds, *script_args):
-        cpu_before, peak_mb = self.cpu_s(), 0
+    def load_and_stop(self, seconds, *script_args):
+        """The processor time runs to the server's end, so it includes the last visit counts."""
+        cpu_before, idle_mb, peak_mb = self.cpu_s(), self.memory_mb(), 0
         wrk = self.start_load(seconds, *script_args)
         while wrk.poll() is None:
             peak_mb = max(peak_mb, self.memory_mb())
             time.sleep(0.2)
-        result = json.loads(wrk.communicate()[0].splitlines()[-1])
-        return {**result, "memory": peak_mb,
+        result = report_of(wrk)
+        self.process.terminate()
+        os.waitid(os.P_PID, self.process.pid, os.WEXITED | os.WNOWAIT)
+        expected_refusals = result["requests"] if script_args[0] == "unknown" else 0
+        return {**result, "idle": idle_mb, "memory": peak_mb,
+                "errors": result["errors"] + abs(result["refused"] - expected_refusals),
                 "cpu": (self.cpu_s() - cpu_before) / result["requests"] * 1e6}
 
 
 @contextmanager
-def listening(command_for_port):
+def listening(command_for_port, tls):
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         port = probe.getsockname()[1]
@@ -77,17 +93,19 @@ def listening(command_for_port):
                     if probe.connect_ex(("127.0.0.1", port)) == 0:
                         break
                 time.sleep(0.05)
-            yield Running(process, port)
+            yield Running(process, f"{'https' if tls else 'http'}://127.0.0.1:{port}")
         finally:
             process.terminate()
 
 
-def nginx(folder):
+def nginx(folder, tls=False):
     def command(port):
-        (folder / "nginx.conf").write_text(NGINX % (port, target(0)))
+        (folder / "nginx.conf").write_text(NGINX % (port, "ssl" if tls else "", target(0)))
         return [*ON_SERVER_CORE, "nginx", "-p", folder, "-c", "nginx.conf", "-e", "stderr"]
-    return listening(command)
+    return listening(command, tls)
 
 
-def shorty(database):
-    return listening(lambda port: on_database(database, "serve", "--listen", f"127.0.0.1:{port}"))
+def shorty(database, binary=SHORTY, tls=False):
+    keys = ["--tls-cert", database.with_name("cert.pem"), "--tls-key", database.with_name("key.pem")]
+    return listening(lambda port: on_database(database, "serve", "--listen", f"127.0.0.1:{port}",
+                                              *(keys if tls else []), binary=binary), tls)

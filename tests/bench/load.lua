@@ -1,4 +1,4 @@
--- wrk's requests and report. Arguments: create, or redirect KEYS_FILE keep-alive|close.
+-- wrk's requests and report. Arguments: create, or popular|spread|unknown KEYS_FILE keep-alive|close.
 local HOT_LINKS, KEY_LINE_BYTES = 10000, 9
 local BROWSER = table.concat({
   " HTTP/1.1",
@@ -16,7 +16,7 @@ local BROWSER = table.concat({
   "Connection: ",
 }, "\r\n")
 
-local function redirects(keys_file, connection)
+local function visits(kind, keys_file, connection)
   local keys = assert(io.open(keys_file)):read("*a")
   local count = #keys / KEY_LINE_BYTES
   local stride = math.max(math.floor(count / HOT_LINKS), 1)
@@ -24,10 +24,13 @@ local function redirects(keys_file, connection)
   local function get(index)
     return "GET /" .. keys:sub(index * KEY_LINE_BYTES + 1, (index + 1) * KEY_LINE_BYTES - 1) .. tail
   end
-  local hot = {}
+  if kind == "unknown" then
+    return function() return string.format("GET /z%07x", math.random(2 ^ 28) - 1) .. tail end
+  end
+  local hot, hot_share = {}, kind == "popular" and 0.9 or 0
   for i = 1, HOT_LINKS do hot[i] = get((i - 1) * stride % count) end
   return function()
-    if math.random() < 0.9 then return hot[math.random(HOT_LINKS)] end
+    if math.random() < hot_share then return hot[math.random(HOT_LINKS)] end
     return get(math.random(count) - 1)
   end
 end
@@ -44,15 +47,16 @@ local next_request
 
 function init(args)
   math.randomseed(os.time())
-  next_request = args[1] == "create" and creates() or redirects(args[2], args[3])
+  next_request = args[1] == "create" and creates() or visits(args[1], args[2], args[3])
 end
 
 function request() return next_request() end
 
 function done(summary, latency)
   local errors = summary.errors
-  io.write(string.format('{"rate":%f,"requests":%d,"p95":%f,"p99":%f,"errors":%d}\n',
-    summary.requests / summary.duration * 1e6, summary.requests, latency:percentile(95) / 1000,
-    latency:percentile(99) / 1000,
-    errors.connect + errors.read + errors.write + errors.status + errors.timeout))
+  io.write(string.format(
+    '{"rate":%f,"requests":%d,"p50":%f,"p99":%f,"max":%f,"refused":%d,"errors":%d}\n',
+    summary.requests / summary.duration * 1e6, summary.requests, latency:percentile(50) / 1000,
+    latency:percentile(99) / 1000, latency.max / 1000, errors.status,
+    errors.connect + errors.read + errors.write + errors.timeout))
 end
