@@ -4,6 +4,7 @@
 
 #include "cli/settings/environment.h"
 #include "cli/settings/general_settings.h"
+#include "cli/settings/saved_login.h"
 #include "shorty/base/log.h"
 #include "shorty/base/text/escape.h"
 #include "shorty/base/text/text.h"
@@ -13,6 +14,23 @@
 #include "shorty/service/session.h"
 
 namespace shorty::cli {
+
+namespace {
+
+/// The saved token goes only to the saved server, even if a setting names that.
+SavedLogin chosen_server(const Settings& settings) {
+  SavedLogin chosen;
+  const auto server = settings.get(setting::kServer);
+  const auto token = settings.get(setting::kToken);
+  if (server) chosen.server = BaseUrl(*server, settings.origin(setting::kServer)).text();
+  const auto login = server && token ? std::nullopt : read_login();
+  if (login && (!server || chosen.server == login->server)) chosen = *login;
+  if (token) chosen.token = trim(*token);
+  chosen.ca_file = settings.get(setting::kCaFile).value_or(chosen.ca_file);
+  return chosen;
+}
+
+}  // namespace
 
 struct Context::Parts {
   std::optional<Storage> storage;
@@ -34,7 +52,8 @@ Context::~Context() = default;
 
 bool Context::is_remote() const {
   const SettingSource server = settings_.source(setting::kServer);
-  if (server != SettingSource::none && server == settings_.source(setting::kDb)) {
+  if (server == settings_.source(setting::kDb)) {
+    if (server == SettingSource::none) return read_login().has_value();
     fail(ErrorCode::invalid, "both {} and {} are set; choose a server or a database",
          settings_.origin(setting::kServer), settings_.origin(setting::kDb));
   }
@@ -44,10 +63,9 @@ bool Context::is_remote() const {
 Operations& Context::operations() {
   if (parts_->operations) return *parts_->operations;
   if (is_remote()) {
-    parts_->client.emplace(
-        BaseUrl(settings_.get(setting::kServer).value_or(""), settings_.origin(setting::kServer)),
-        std::string(trim(settings_.get(setting::kToken).value_or(""))),
-        settings_.get(setting::kCaFile).value_or(""), system_clock());
+    const SavedLogin chosen = chosen_server(settings_);
+    parts_->client.emplace(BaseUrl(chosen.server, "the saved server"), chosen.token, chosen.ca_file,
+                           system_clock());
     parts_->operations = std::make_unique<RemoteOperations>(*parts_->client);
   } else {
     parts_->operations =
@@ -59,7 +77,7 @@ Operations& Context::operations() {
 Storage& Context::storage(Workload workload) {
   if (is_remote()) {
     fail(ErrorCode::invalid, "this command works on a database, but {} names a server; use --db",
-         settings_.origin(setting::kServer));
+         settings_.get(setting::kServer) ? settings_.origin(setting::kServer) : "'shorty login'");
   }
   if (!parts_->storage) parts_->storage.emplace(settings_, workload);
   return *parts_->storage;

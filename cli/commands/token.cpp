@@ -5,7 +5,7 @@
 #include "shorty/base/json/json_writer.h"
 #include "shorty/base/text/escape.h"
 #include "shorty/base/text/text.h"
-#include "shorty/service/accounts/account_operations.h"
+#include "shorty/service/accounts/token_operations.h"
 #include "shorty/service/operations.h"
 
 namespace shorty::cli {
@@ -13,7 +13,8 @@ namespace {
 
 int create(Context& context) {
   const Arguments& arguments = context.arguments();
-  CreateToken request{.user = arguments.operand()};
+  CreateToken request;
+  if (!arguments.operands.empty()) request.user = arguments.operand();
   if (const auto expires = arguments.text("expires"); expires && *expires != "never") {
     request.expires = parse_time(*expires, Zone::local);
   }
@@ -21,7 +22,9 @@ int create(Context& context) {
     request.yourls_signature = trim(read_secret("signature"));
   const NewToken token = context.operations().run(request);
   if (context.output().is_terminal()) {
-    print_message(fmt::format("token {} is shown only this once:", token.id));
+    print_message(fmt::format(
+        "token {}{} is shown only this once:", token.id,
+        token.expires_at ? ", which lasts until " + format_time(*token.expires_at) + ',' : ""));
   }
   context.output().line(context.json() ? to_json(token) : escape_controls(token.secret));
   return 0;
@@ -54,27 +57,29 @@ int revoke(Context& context) {
 }  // namespace
 
 Command token_command() {
-  return {.name = "token",
-          .summary = "Create, list and revoke API tokens",
-          .examples = {"shorty token create dana --expires 1y", "shorty token list"},
-          .subcommands = {
-              {.name = "create",
-               .summary = "Print a new token, once; the first ends local mode",
-               .operand = "USER",
-               .options = {{"expires", "TIME", "Stop working then (never)"},
-                           {"yourls-signature-stdin", "",
-                            "Adopt the signature on standard input, for the YOURLS API only"}},
-               .examples = {"shorty token create dana --expires 90d"},
-               .run = create},
-              {.name = "list",
-               .summary = "List tokens by ID",
-               .examples = {"shorty token list"},
-               .run = list},
-              {.name = "revoke",
-               .summary = "Revoke a token, at once",
-               .operand = "ID",
-               .examples = {"shorty token revoke 5f3a9c01d2e4"},
-               .run = revoke}}};
+  return {
+      .name = "token",
+      .summary = "Create, list and revoke API tokens",
+      .examples = {"shorty token create dana --expires 1y", "shorty token list"},
+      .subcommands = {
+          {.name = "create",
+           .summary = "Print a new token, once; the first ends local mode",
+           .operand = "USER",
+           .optional_operand = true,
+           .options = {{"expires", "TIME", "Stop working then (never; a member's own, in 90 days)"},
+                       {"yourls-signature-stdin", "",
+                        "Adopt the signature on standard input, for the YOURLS API only"}},
+           .examples = {"shorty token create dana --expires 90d", "shorty token create"},
+           .run = create},
+          {.name = "list",
+           .summary = "List tokens by ID",
+           .examples = {"shorty token list"},
+           .run = list},
+          {.name = "revoke",
+           .summary = "Revoke a token, at once",
+           .operand = "ID",
+           .examples = {"shorty token revoke 5f3a9c01d2e4"},
+           .run = revoke}}};
 }
 
 }  // namespace shorty::cli

@@ -2,6 +2,7 @@
 #include "cli/context.h"
 #include "cli/io/table.h"
 #include "shorty/base/json/json_writer.h"
+#include "shorty/base/text/escape.h"
 #include "shorty/service/accounts/account_operations.h"
 #include "shorty/service/operations.h"
 
@@ -13,11 +14,19 @@ int print_if_json(Context& context, const std::string& json) {
   return 0;
 }
 
+std::string links_text(std::int64_t count) {
+  return fmt::format("{} link{}", count, count == 1 ? "" : "s");
+}
+
 int add(Context& context) {
   const Arguments& arguments = context.arguments();
-  return print_if_json(
-      context,
-      to_json(context.operations().run(AddUser{arguments.operand(), arguments.has("admin")})));
+  const UserDetails user =
+      context.operations().run(AddUser{arguments.operand(), arguments.has("admin")});
+  if (user.links > 0) {
+    print_message(fmt::format("note: {} now owns the {} of a removed user of that name",
+                              quote(user.name), links_text(user.links)));
+  }
+  return print_if_json(context, to_json(user));
 }
 
 int edit(Context& context) {
@@ -38,17 +47,38 @@ int list(Context& context) {
   return 0;
 }
 
+void tell_of_links(const RemoveUser& request, std::int64_t count) {
+  const std::string leaves = fmt::format("{} leaves {}", quote(request.name), links_text(count));
+  if (!request.give_to.empty()) {
+    print_message(fmt::format("{} to {}", leaves, quote(request.give_to)));
+  } else if (count == 0) {
+    print_message(leaves);
+  } else if (request.erase) {
+    print_message(leaves + ", still working, to an owner without a name");
+  } else {
+    print_message(leaves + ", still working; to hand over, run this again with --give-to USER");
+  }
+}
+
 int remove(Context& context) {
-  const std::string& name = context.arguments().operand();
-  context.operations().run(RemoveUser{name});
-  return print_if_json(context,
-                       JsonWriter().string("name", name).boolean("removed", true).finish());
+  const Arguments& arguments = context.arguments();
+  if (arguments.text("give-to") == "") fail(ErrorCode::invalid, "--give-to is empty");
+  const RemoveUser request{arguments.operand(), arguments.text("give-to").value_or(""),
+                           arguments.has("erase")};
+  const std::int64_t links = context.operations().run(ShowUser{request.name}).links;
+  context.operations().run(request);
+  tell_of_links(request, links);
+  return print_if_json(context, JsonWriter()
+                                    .string("name", request.name)
+                                    .boolean("removed", true)
+                                    .integer("links", links)
+                                    .finish());
 }
 
 }  // namespace
 
 Command user_command() {
-  const Option admin{"admin", "", "May manage users, tokens and everyone's links"};
+  const Option admin{"admin", "", "May manage users, groups, tokens and everyone's links"};
   return {
       .name = "user",
       .summary = "Add, list, change and remove users",
@@ -64,13 +94,16 @@ Command user_command() {
           {.name = "edit",
            .summary = "Change a user's role",
            .operand = "NAME",
-           .options = {admin, {"member", "", "May change only their own links"}},
+           .options = {admin, {"member", "", "May change only their own links and their groups'"}},
            .examples = {"shorty user edit dana --member"},
            .run = edit},
           {.name = "remove",
            .summary = "Remove a user and their tokens; their links keep working",
            .operand = "NAME",
-           .examples = {"shorty user remove dana"},
+           .options = {{"give-to", "USER", "Hand their links to this user"},
+                       {"erase", "", "Also remove their name from all that is stored"}},
+           .examples = {"shorty user remove dana",
+                        "shorty user remove dana --give-to erin --erase"},
            .run = remove}}};
 }
 

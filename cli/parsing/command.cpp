@@ -12,9 +12,9 @@ const std::vector<Command>& all_commands() {
       edit_command(),      delete_command(),       history_command(), undo_command(),
       events_command(),    stats_command(),        qr_command(),      gen_id_command(),
       decode_id_command(), accept_clock_command(), serve_command(),   domain_command(),
-      user_command(),      token_command(),        import_command(),  export_command(),
-      prune_command(),     backup_command(),       check_command(),   copy_command(),
-      completion_command()};
+      user_command(),      group_command(),        token_command(),   login_command(),
+      logout_command(),    import_command(),       export_command(),  prune_command(),
+      backup_command(),    check_command(),        copy_command(),    completion_command()};
   return commands;
 }
 

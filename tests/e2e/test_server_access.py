@@ -53,9 +53,15 @@ PERMISSIONS = [
     ("POST", "/api/v1/users", {"name": "erin"}, (401, 403, 403, 201)),
     ("PATCH", "/api/v1/users/erin", {"admin": True}, (401, 403, 403, 200)),
     ("DELETE", "/api/v1/users/erin", None, (401, 403, 403, 204)),
-    ("GET", "/api/v1/tokens", None, (401, 403, 403, 200)),
-    ("POST", "/api/v1/tokens", {"userId": "owner"}, (401, 403, 403, 201)),
-    ("DELETE", "/api/v1/tokens/{spare}", None, (401, 403, 403, 204)),
+    ("GET", "/api/v1/users/erin", None, (401, 403, 403, 200)),
+    ("GET", "/api/v1/groups", None, (401, 200, 200, 200)),
+    ("POST", "/api/v1/groups", {"name": "erin"}, (401, 403, 403, 201)),
+    ("POST", "/api/v1/groups/erin/join", {"users": ["other"]}, (401, 403, 403, 200)),
+    ("POST", "/api/v1/groups/erin/leave", {"users": ["other"]}, (401, 403, 403, 200)),
+    ("DELETE", "/api/v1/groups/erin", None, (401, 403, 403, 204)),
+    ("GET", "/api/v1/tokens", None, (401, 200, 200, 200)),
+    ("POST", "/api/v1/tokens", {"userId": "owner"}, (401, 403, 201, 201)),
+    ("DELETE", "/api/v1/tokens/{spare}", None, (401, 404, 204, 404)),
 ]
 
 

@@ -26,6 +26,8 @@ struct Token {
   TokenKind kind = TokenKind::api;
   UnixMs created_at = 0;
   std::optional<UnixMs> expires_at;
+  /// The token with which a member made this one, and with which it ends. Empty for none.
+  std::string parent_id;
 };
 
 /// Users, tokens and sign-ins, inside one transaction. Secrets are known by their hashes.
@@ -43,14 +45,23 @@ class AccountTable {
   virtual std::string name_of(std::int64_t id) = 0;
   /// Gives a name an ID, unless it has one. A `member` is a user from then on, even if removed.
   virtual void enrol(std::string_view name, bool member, UnixMs now) = 0;
-  /// Revokes the user's tokens. The user's links stay, under the same name.
+  /// Revokes the user's tokens, and takes them out of their groups. Their links stay, under the
+  /// same name.
   virtual void remove_user(std::string_view name) = 0;
+  /// The IDs of the removed users whose names start so.
+  virtual std::vector<std::int64_t> removed_users(std::string_view name_start) = 0;
+  /// The new name must be free. Links and events follow, since they hold the ID.
+  virtual void rename_user(std::int64_t id, std::string_view name) = 0;
+  /// Gives another owner what is left of a user's deleted links: the right to bring them back, to
+  /// take their keys, and to see their events. It needs WriteScope::links.
+  virtual void pass_on_deleted_links(std::int64_t from_id, std::int64_t to_id) = 0;
+  virtual std::vector<std::int64_t> group_ids_of(std::int64_t user_id) = 0;
 
   virtual std::optional<Token> token(std::string_view secret_hash) = 0;
-  /// Oldest first.
-  virtual std::vector<Token> tokens() = 0;
+  /// One user's, or everyone's. Oldest first.
+  virtual std::vector<Token> tokens(std::optional<std::int64_t> user_id) = 0;
   virtual void insert_token(const Token& token, std::string_view secret_hash) = 0;
-  /// Ends its sessions too.
+  /// Ends its sessions too, and the tokens whose parent it is.
   virtual void remove_token(std::string_view id) = 0;
   /// Stays true after every token is revoked.
   virtual bool ever_had_token() = 0;

@@ -1,5 +1,7 @@
 #include "shorty/accounts/accounts.h"
 
+#include <algorithm>
+
 #include "shorty/base/crypto.h"
 #include "shorty/base/error.h"
 #include "shorty/base/text/escape.h"
@@ -7,6 +9,25 @@
 #include "shorty/base/text/unicode.h"
 
 namespace shorty {
+namespace {
+
+std::string accept_name(std::string_view name, std::string_view whose, std::string field) {
+  const std::string_view trimmed = trim_unicode(name);
+  if (trimmed.empty() || trimmed.size() > kMaxNameBytes || !is_utf8(trimmed) ||
+      has_control(trimmed)) {
+    throw Error(ErrorCode::invalid,
+                fmt::format("a {}'s name is 1 to {} bytes of printable text, not {}", whose,
+                            kMaxNameBytes, quote(name)),
+                std::move(field));
+  }
+  return to_nfc(trimmed);
+}
+
+}  // namespace
+
+bool Caller::is_in_group(std::int64_t id) const {
+  return std::find(group_ids.begin(), group_ids.end(), id) != group_ids.end();
+}
 
 void Caller::refuse_member(std::string_view action) const {
   if (role != Role::member) return;
@@ -26,29 +47,25 @@ std::string_view role_name(Role role) {
   return role == Role::admin ? "admin" : "member";
 }
 
-std::string accept_user_name(std::string_view name) {
-  constexpr std::size_t kMaxNameBytes = 255;
-  const std::string_view trimmed = trim_unicode(name);
-  if (trimmed.empty() || trimmed.size() > kMaxNameBytes || !is_utf8(trimmed) ||
-      has_control(trimmed)) {
-    throw Error(ErrorCode::invalid,
-                fmt::format("a user's name is 1 to {} bytes of printable text, not {}",
-                            kMaxNameBytes, quote(name)),
-                "userId");
-  }
-  return to_nfc(trimmed);
-}
+std::string accept_user_name(std::string_view name) { return accept_name(name, "user", "userId"); }
+
+std::string accept_group_name(std::string_view name) { return accept_name(name, "group", "group"); }
 
 std::string new_secret() { return std::string(kSecretPrefix) + to_hex(random_bytes(32)); }
 
 std::string hash_secret(std::string_view secret) { return to_hex(sha256(secret)); }
+
+Caller caller_of(AccountTable& accounts, const User& user, std::string token_id) {
+  return {user.name, user.admin ? Role::admin : Role::member, std::move(token_id), user.id,
+          accounts.group_ids_of(user.id)};
+}
 
 std::optional<Caller> caller_of(AccountTable& accounts, const std::optional<Token>& token,
                                 UnixMs now) {
   if (!token || (token->expires_at && now >= *token->expires_at)) return std::nullopt;
   const auto user = accounts.user(token->user);
   if (!user) return std::nullopt;
-  return Caller{user->name, user->admin ? Role::admin : Role::member, token->id, user->id};
+  return caller_of(accounts, *user, token->id);
 }
 
 }  // namespace shorty

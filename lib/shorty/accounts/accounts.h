@@ -2,13 +2,14 @@
 
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "shorty/accounts/account_table.h"
 
 namespace shorty {
 
 enum class Role {
-  /// May change only their own links.
+  /// May change only their own links and their groups'.
   member,
   /// Anyone on a server in local mode: may do anything with links, but nothing with accounts.
   local,
@@ -24,6 +25,9 @@ struct Caller {
   std::string token_id;
   /// 0 unless there is a token. A member always has one.
   std::int64_t user_id = 0;
+  std::vector<std::int64_t> group_ids;
+
+  [[nodiscard]] bool is_in_group(std::int64_t id) const;
 
   /// These throw Error(denied), saying that the caller cannot `action`.
   void refuse_member(std::string_view action) const;
@@ -32,8 +36,11 @@ struct Caller {
 
 std::string_view role_name(Role role);
 
-/// The name to store. Throws Error(invalid).
+inline constexpr std::size_t kMaxNameBytes = 255;
+
+/// These give the name to store. They throw Error(invalid).
 std::string accept_user_name(std::string_view name);
+std::string accept_group_name(std::string_view name);
 
 /// Starts every secret, so that scanners can find one that has leaked.
 inline constexpr std::string_view kSecretPrefix = "shorty_";
@@ -41,6 +48,9 @@ inline constexpr std::string_view kSecretPrefix = "shorty_";
 /// 256 random bits.
 std::string new_secret();
 std::string hash_secret(std::string_view secret);
+
+/// The caller that a user is, with their role and groups.
+Caller caller_of(AccountTable& accounts, const User& user, std::string token_id);
 
 /// The caller that a token stands for, unless it has expired.
 std::optional<Caller> caller_of(AccountTable& accounts, const std::optional<Token>& token,

@@ -61,6 +61,10 @@ struct Link : Destination {
   std::int64_t id = 0;
   std::int64_t domain_id = kDefaultDomain;
   std::int64_t user_id = 0;
+  /// The group whose members may edit it; 0 for none.
+  std::int64_t group_id = 0;
+  /// Every member may find and read it.
+  bool shared = false;
   std::string alias;
   std::string generated_key;
   /// Aliases that it had before, which still work.
@@ -75,8 +79,13 @@ struct Link : Destination {
 
   // These come with a link that is read, and are not written with it.
   std::string user;
+  /// Empty too if the group has been removed.
+  std::string group;
   std::int64_t visits = 0;
   std::int64_t bots = 0;
+
+  /// This copy is for someone who may not read some of its targets, and lacks them.
+  bool has_hidden_targets = false;
 
   // Domains::name fills these in.
   std::string domain;

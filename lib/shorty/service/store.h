@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "shorty/accounts/account_table.h"
+#include "shorty/accounts/group_table.h"
 #include "shorty/ids/allocation/id_store.h"
 #include "shorty/links/domain.h"
 #include "shorty/links/event.h"
@@ -45,6 +46,7 @@ struct Tables {
   DomainTable& domains;
   VisitTable& visits;
   AccountTable& accounts;
+  GroupTable& groups;
   IdTable& ids;
   ServiceTable& service;
 };
@@ -63,7 +65,7 @@ enum class WriteScope {
   /// Any change of links, keys and domains but erasing. These take turns, which keeps notices in
   /// order, and run beside new_links and visits.
   links,
-  /// Users, tokens and sign-ins.
+  /// Users, groups, tokens and sign-ins.
   accounts,
 };
 

@@ -43,22 +43,23 @@ void AccessLog::reopen() {
 }
 
 void AccessLog::record(UnixMs time, const IpAddress& client, const Request& request,
-                       std::string_view path, int status, std::int64_t duration_us) {
+                       std::string_view path, std::string_view user, int status,
+                       std::int64_t duration_us) {
   const auto line_with = [&](std::size_t field_bytes) {
-    return JsonWriter()
-               .time("time", time)
-               .string("client", client.to_string())
-               .string("method", request.method.substr(0, field_bytes))
-               .string("path", path.substr(0, field_bytes))
-               .integer("status", status)
-               .integer("microseconds", duration_us)
-               .string("userAgent", request.header("User-Agent").substr(0, field_bytes))
-               .finish() +
-           '\n';
+    JsonWriter json;
+    json.time("time", time)
+        .string("client", client.to_string())
+        .string("method", request.method.substr(0, field_bytes))
+        .string("path", path.substr(0, field_bytes))
+        .integer("status", status)
+        .integer("microseconds", duration_us)
+        .string("userAgent", request.header("User-Agent").substr(0, field_bytes));
+    if (!user.empty()) json.string("userId", user);
+    return json.finish() + '\n';
   };
   const std::string line = line_with(512);
   // Escapes can make a field six times as long.
-  lines_.add(line.size() <= LineWriter::kMaxLineBytes ? line : line_with(200));
+  lines_.add(line.size() <= LineWriter::kMaxLineBytes ? line : line_with(180));
 }
 
 }  // namespace shorty

@@ -22,7 +22,7 @@ class AccessLog {
 
   /// Never waits. A line that cannot be written is dropped, and the first of an outage is logged.
   void record(UnixMs time, const IpAddress& client, const Request& request, std::string_view path,
-              int status, std::int64_t duration_us);
+              std::string_view user, int status, std::int64_t duration_us);
 
   [[nodiscard]] std::int64_t dropped() const { return lines_.dropped(); }
 

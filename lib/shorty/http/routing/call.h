@@ -48,6 +48,8 @@ struct Call {
   const Parameters& path_parameters;
   /// Set unless the route is open.
   Caller caller;
+  /// The user's name for the access log. An open route that checks a token itself sets it.
+  std::string& logged_user;
 
   [[nodiscard]] Session session() const { return {site.service, caller}; }
 

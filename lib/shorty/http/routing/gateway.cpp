@@ -125,17 +125,20 @@ bool Gateway::work_on(Job job) {
 
 void Gateway::answer(const Job& job, bool overloaded) {
   const bool takes_form = !overloaded && job.match.route != nullptr && job.match.route->takes_form;
+  std::string user;
   const auto responder = [&](const httplib::Request& request, Response& response) {
     set_usual_headers(response, clock_.now());
-    if (!overloaded) return respond(job, request, response);
+    if (!overloaded) return respond(job, request, response, user);
     send_failure(job.exchange.request(), site_.base_url,
                  {ErrorCode::unavailable, "the server is overloaded; try again shortly"}, response);
   };
-  record(job,
-         run_through_httplib(job.exchange.request(), takes_form, responder, job.exchange.output()));
+  const int status =
+      run_through_httplib(job.exchange.request(), takes_form, responder, job.exchange.output());
+  record(job, status, user);
 }
 
-void Gateway::respond(const Job& job, const httplib::Request& parsed, Response& response) {
+void Gateway::respond(const Job& job, const httplib::Request& parsed, Response& response,
+                      std::string& user) {
   const Request& request = job.exchange.request();
   const Route* route = job.match.route;
   if (route == nullptr && !job.match.other_methods.empty()) {
@@ -149,12 +152,13 @@ void Gateway::respond(const Job& job, const httplib::Request& parsed, Response& 
   if (!serves(site_.role, route->role)) {
     return send_failure(request, site_.base_url, wrong_role(site_.role), response);
   }
-  Call call{site_, parsed, request, job.path, job.match.parameters, {}};
+  Call call{site_, parsed, request, job.path, job.match.parameters, {}, user};
   try {
     if (route->access == Access::caller) {
       auto caller = gate_.admit(request, response);
       if (!caller) return;
       call.caller = std::move(*caller);
+      user = call.caller.user;
     }
     route->handler(call, response);
   } catch (const Error& error) {
@@ -179,7 +183,7 @@ void Gateway::send_thrown(const Call& call, const Error& error, Response& respon
   send_failure(call.received, site_.base_url, call.caller.user.empty() ? vague : error, response);
 }
 
-void Gateway::record(const Job& job, int status) {
+void Gateway::record(const Job& job, int status, std::string_view user) {
   const std::int64_t duration_us = clock_.steady_us() - job.started_us;
   metrics_.record(job.metric, status, duration_us);
   if (access_log_ == nullptr) return;
@@ -188,7 +192,7 @@ void Gateway::record(const Job& job, int status) {
   const bool may_hold_secret = contains(request.path, kSecretPrefix) && job.metric != link_metric_;
   const std::string_view path =
       may_hold_secret ? request.path.substr(0, request.path.find(kSecretPrefix)) : request.path;
-  access_log_->record(clock_.now(), gate_.client_address(request), request, path, status,
+  access_log_->record(clock_.now(), gate_.client_address(request), request, path, user, status,
                       duration_us);
 }
 

@@ -57,9 +57,10 @@ class Gateway final : public RequestHandler {
   bool dispatch(const Job& job, Lane lane);
   bool work_on(Job job);
   void answer(const Job& job, bool overloaded);
-  void respond(const Job& job, const httplib::Request& parsed, Response& response);
+  void respond(const Job& job, const httplib::Request& parsed, Response& response,
+               std::string& user);
   void send_thrown(const Call& call, const Error& error, Response& response);
-  void record(const Job& job, int status);
+  void record(const Job& job, int status, std::string_view user = {});
 
   Clock& clock_;
   AccessLog* const access_log_;

@@ -1,45 +1,44 @@
 #include "shorty/service/accounts/account_operations.h"
 
-#include <algorithm>
-
-#include "shorty/base/crypto.h"
 #include "shorty/base/text/escape.h"
-#include "shorty/base/text/text.h"
+#include "shorty/service/accounts/enrolment.h"
+#include "shorty/service/links/link_writer.h"
 #include "shorty/service/session.h"
 
 namespace shorty {
 namespace {
 
-User existing_user(Tables& tables, std::string_view name) {
-  std::optional<User> user = tables.accounts.user(accept_user_name(name));
-  if (!user) {
-    throw Error(ErrorCode::not_found,
-                fmt::format("there is no user {}; see 'shorty user list' and 'shorty user add'",
-                            quote(name)),
-                "userId");
-  }
-  return std::move(*user);
+User user_or_removed(Tables& tables, std::string_view typed) {
+  const std::string name = accept_user_name(typed);
+  const std::optional<std::int64_t> id = tables.accounts.id_of(name);
+  if (!id) return existing_user(tables, typed);
+  return tables.accounts.user(name).value_or(User{.name = name, .id = *id});
 }
 
-/// Changes a user that exists. It reads first, so that a miss creates no database.
-void write_user(Store& store, std::string_view name,
-                const std::function<void(AccountTable&, User&)>& change) {
-  store.read([&](Tables& tables) { existing_user(tables, name); });
-  store.write_in(WriteScope::accounts, [&](Tables& tables) {
-    User user = existing_user(tables, name);
-    change(tables.accounts, user);
-  });
+UserDetails details_of(Tables& tables, std::string_view name) {
+  UserDetails user{user_or_removed(tables, name)};
+  user.links = tables.links.totals(user.id).links;
+  for (Group& group : tables.groups.groups_of(user.id))
+    user.groups.push_back(std::move(group.name));
+  user.removed = !tables.accounts.user(user.name);
+  return user;
 }
 
-std::string accept_yourls_signature(std::string_view signature) {
-  constexpr std::size_t kShortest = 10;
-  constexpr std::size_t kLongest = 128;
-  if (signature.size() < kShortest || signature.size() > kLongest ||
-      std::any_of(signature.begin(), signature.end(), [](char c) { return c <= ' ' || c > '~'; })) {
-    fail(ErrorCode::invalid, "a YOURLS signature is {} to {} visible ASCII characters", kShortest,
-         kLongest);
+/// In short transactions, so that other writers get their turns.
+void hand_over_links(Session& session, const User& leaver, const User& heir) {
+  const LinkFilter filter{.user_id = leaver.id, .limit = 500};
+  for (bool has_more = true; has_more;) {
+    session.write_links(WriteScope::links, [&](Tables& tables, LinkWriter& writer) {
+      const std::vector<Link> links = tables.links.list(filter);
+      for (const Link& before : links) {
+        Link after = before;
+        after.user_id = heir.id;
+        writer.change(before, after, Action::edit);
+      }
+      has_more = std::ssize(links) == filter.limit;
+      if (!has_more) tables.accounts.pass_on_deleted_links(leaver.id, heir.id);
+    });
   }
-  return std::string(signature);
 }
 
 }  // namespace
@@ -49,11 +48,13 @@ Members members_of(User& user) {
           time_member("creationTime", user.created_at)};
 }
 
-Members members_of(Token& token) {
-  return {member("id", token.id), member("userId", token.user),
-          member("kind", token.kind, kTokenKindNames),
-          time_member("creationTime", token.created_at),
-          time_member("expirationTime", token.expires_at)};
+Members members_of(UserDetails& user) {
+  return members_of(static_cast<User&>(user)) +
+         Members{
+             member("links", user.links, "How many they own, the deleted ones aside."),
+             member("groups", user.groups),
+             member("removed", user.removed, "They are no user now, but their name is on record.")
+                 .with(Member::omitted)};
 }
 
 Members members_of(AddUser& request) {
@@ -61,11 +62,11 @@ Members members_of(AddUser& request) {
           member("admin", request.admin)};
 }
 
-User perform(Session& session, const AddUser& request) {
+UserDetails perform(Session& session, const AddUser& request) {
   const std::string& name = request.name;
   session.caller().require_admin("add a user");
-  User user{for_field("name", [&] { return accept_user_name(name); }), request.admin,
-            session.now()};
+  UserDetails user{
+      {for_field("name", [&] { return accept_user_name(name); }), request.admin, session.now()}};
   session.store().write_in(WriteScope::accounts, [&](Tables& tables) {
     if (tables.accounts.user(user.name)) {
       throw Error(ErrorCode::conflict,
@@ -73,7 +74,17 @@ User perform(Session& session, const AddUser& request) {
                   "name");
     }
     tables.accounts.put_user(user);
+    user = details_of(tables, user.name);
   });
+  return user;
+}
+
+Members members_of(ShowUser& request) { return {member("name", request.name, "A user's name.")}; }
+
+UserDetails perform(Session& session, const ShowUser& request) {
+  session.caller().require_admin("look at a user");
+  UserDetails user;
+  session.store().read([&](Tables& tables) { user = details_of(tables, request.name); });
   return user;
 }
 
@@ -84,13 +95,14 @@ Members members_of(EditUser& request) {
 
 User perform(Session& session, const EditUser& request) {
   session.caller().require_admin("change a user");
-  User changed;
-  write_user(session.store(), request.name, [&](AccountTable& accounts, User& user) {
+  User user;
+  const auto find = [&](Tables& tables) { user = existing_user(tables, request.name); };
+  change_accounts(session.store(), find, [&](Tables& tables) {
+    find(tables);
     user.admin = request.admin;
-    accounts.put_user(user);
-    changed = user;
+    tables.accounts.put_user(user);
   });
-  return changed;
+  return user;
 }
 
 Members members_of(UserList& list) { return {member("users", list.users)}; }
@@ -102,74 +114,35 @@ UserList perform(Session& session, const ListUsers& /*request*/) {
   return {std::move(users)};
 }
 
-Members members_of(RemoveUser& request) { return {member("name", request.name, "A user's name.")}; }
+Members members_of(RemoveUser& request) {
+  return {member("name", request.name, "A user's name."),
+          member("giveTo", request.give_to, "The user who gets their links.").with(Member::omitted),
+          member("erase", request.erase, "Also remove their name from all that is stored.")
+              .with(Member::omitted)};
+}
 
 Done perform(Session& session, const RemoveUser& request) {
   session.caller().require_admin("remove a user");
-  write_user(session.store(), request.name,
-             [](AccountTable& accounts, const User& user) { accounts.remove_user(user.name); });
-  return {};
-}
-
-Members members_of(NewToken& token) {
-  return members_of(static_cast<Token&>(token)) +
-         Members{member("token", token.secret, "The secret, which is never shown again.")};
-}
-
-Members members_of(CreateToken& request) {
-  return {member("userId", request.user).with(Member::required | Member::or_number),
-          member("expirationTime", request.expires),
-          member("yourlsSignature", request.yourls_signature,
-                 "An old signature to adopt, for /yourls-api.php only.")};
-}
-
-NewToken perform(Session& session, const CreateToken& request) {
-  session.caller().require_admin("create a token");
-  NewToken token;
-  token.id = to_hex(random_bytes(6));
-  token.created_at = session.now();
-  token.kind = request.yourls_signature ? TokenKind::yourls : TokenKind::api;
-  token.secret =
-      request.yourls_signature ? accept_yourls_signature(*request.yourls_signature) : new_secret();
-  if (request.expires) token.expires_at = request.expires->at(token.created_at);
-  if (token.expires_at && *token.expires_at <= token.created_at) {
-    throw Error(ErrorCode::invalid,
-                fmt::format("the expiry {} is in the past", format_time(*token.expires_at)),
-                "expirationTime");
-  }
-  const std::string secret_hash = hash_secret(token.secret);
-  write_user(session.store(), request.user, [&](AccountTable& accounts, const User& user) {
-    if (const auto holder = accounts.token(secret_hash)) {
-      fail(ErrorCode::conflict, "that signature is already the token {}", holder->id);
-    }
-    token.user = user.name;
-    accounts.insert_token(token, secret_hash);
+  const bool has_heir = !request.give_to.empty();
+  User leaver;
+  User heir;
+  const auto find = [&](Tables& tables) {
+    leaver = (has_heir || request.erase ? user_or_removed : existing_user)(tables, request.name);
+    if (has_heir)
+      heir = for_field("giveTo", [&] { return existing_user(tables, request.give_to); });
+    if (heir.id != leaver.id) return;
+    throw Error(ErrorCode::invalid, "the links must go to another user", "giveTo");
+  };
+  // First, so that they can make no more links while theirs are handed over.
+  change_accounts(session.store(), find, [&](Tables& tables) {
+    find(tables);
+    tables.accounts.remove_user(leaver.name);
   });
-  return token;
-}
-
-Members members_of(TokenList& list) { return {member("tokens", list.tokens)}; }
-
-TokenList perform(Session& session, const ListTokens& /*request*/) {
-  session.caller().require_admin("list tokens");
-  std::vector<Token> tokens;
-  session.store().read([&](Tables& tables) { tokens = tables.accounts.tokens(); });
-  return {std::move(tokens)};
-}
-
-Members members_of(RevokeToken& request) { return {member("id", request.id, "A token's ID.")}; }
-
-Done perform(Session& session, const RevokeToken& request) {
-  const std::string& id = request.id;
-  session.caller().require_admin("revoke a token");
-  const std::vector<Token> tokens = perform(session, ListTokens()).tokens;
-  if (std::none_of(tokens.begin(), tokens.end(), [&](const Token& t) { return t.id == id; })) {
-    // A secret pasted here by mistake must not be repeated.
-    fail(ErrorCode::not_found, "there is no token with the ID {}; see 'shorty token list'",
-         quote(id.substr(0, 12)));
+  if (has_heir) hand_over_links(session, leaver, heir);
+  if (request.erase) {
+    session.store().write_in(WriteScope::accounts,
+                             [&](Tables& tables) { erase_name(tables, leaver.name); });
   }
-  session.store().write_in(WriteScope::accounts,
-                           [&](Tables& tables) { tables.accounts.remove_token(id); });
   return {};
 }
 

@@ -1,9 +1,6 @@
 #pragma once
 
-#include <array>
-#include <optional>
 #include <string>
-#include <string_view>
 #include <vector>
 
 #include "shorty/accounts/account_table.h"
@@ -11,19 +8,33 @@
 
 namespace shorty {
 
-/// In the order of TokenKind.
-inline constexpr std::array<std::string_view, 2> kTokenKindNames{"api", "yourls"};
-
 Members members_of(User& user);
-Members members_of(Token& token);
 
+/// A user, with what hangs on them.
+struct UserDetails : User {
+  /// Those that are not deleted.
+  std::int64_t links = 0;
+  std::vector<std::string> groups;
+  bool removed = false;
+};
+Members members_of(UserDetails& user);
+
+/// A removed user of that name comes back, with their links.
 struct AddUser {
-  using Reply = User;
+  using Reply = UserDetails;
   std::string name;
   bool admin = false;
 };
 Members members_of(AddUser& request);
-User perform(Session& session, const AddUser& request);
+UserDetails perform(Session& session, const AddUser& request);
+
+/// Also knows removed users.
+struct ShowUser {
+  using Reply = UserDetails;
+  std::string name;
+};
+Members members_of(ShowUser& request);
+UserDetails perform(Session& session, const ShowUser& request);
 
 struct EditUser {
   using Reply = User;
@@ -44,43 +55,15 @@ struct ListUsers {
 inline Members members_of(ListUsers& /*request*/) { return {}; }
 UserList perform(Session& session, const ListUsers& request);
 
+/// With either option it also takes a user who is removed already, so it can be finished later.
 struct RemoveUser {
   using Reply = Done;
   std::string name;
+  /// The user who gets their links; empty for nobody.
+  std::string give_to;
+  bool erase = false;
 };
 Members members_of(RemoveUser& request);
 Done perform(Session& session, const RemoveUser& request);
-
-struct NewToken : Token {
-  std::string secret;
-};
-Members members_of(NewToken& token);
-
-struct CreateToken {
-  using Reply = NewToken;
-  std::string user;
-  std::optional<TimeInput> expires;
-  std::optional<std::string> yourls_signature;
-};
-Members members_of(CreateToken& request);
-NewToken perform(Session& session, const CreateToken& request);
-
-struct TokenList {
-  std::vector<Token> tokens;
-};
-Members members_of(TokenList& list);
-
-struct ListTokens {
-  using Reply = TokenList;
-};
-inline Members members_of(ListTokens& /*request*/) { return {}; }
-TokenList perform(Session& session, const ListTokens& request);
-
-struct RevokeToken {
-  using Reply = Done;
-  std::string id;
-};
-Members members_of(RevokeToken& request);
-Done perform(Session& session, const RevokeToken& request);
 
 }  // namespace shorty

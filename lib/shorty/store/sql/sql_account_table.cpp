@@ -6,15 +6,21 @@ namespace {
 User read_user(SqlRow& row) { return {row.text(), row.boolean(), row.integer(), row.integer()}; }
 
 std::string select_tokens(std::string_view rest) {
-  return "SELECT t.id, u.name, t.yourls_only, t.created_at, t.expires_at FROM tokens t "
-         "JOIN users u ON u.id = t.user_id " +
+  return "SELECT t.id, u.name, t.yourls_only, t.created_at, t.expires_at, t.parent_id "
+         "FROM tokens t JOIN users u ON u.id = t.user_id " +
          std::string(rest);
 }
 
 Token read_token(SqlRow& row) {
-  return {row.text(), row.text(), row.boolean() ? TokenKind::yourls : TokenKind::api, row.integer(),
-          row.optional_integer()};
+  return {row.text(),
+          row.text(),
+          row.boolean() ? TokenKind::yourls : TokenKind::api,
+          row.integer(),
+          row.optional_integer(),
+          row.text()};
 }
+
+std::int64_t id_in(SqlRow& row) { return row.integer(); }
 
 }  // namespace
 
@@ -38,8 +44,7 @@ void SqlAccountTable::put_user(const User& user) {
 }
 
 std::optional<std::int64_t> SqlAccountTable::id_of(std::string_view name) {
-  return sql_.one("SELECT id FROM users WHERE name = ?1", {name},
-                  [](SqlRow& row) { return row.integer(); });
+  return sql_.one("SELECT id FROM users WHERE name = ?1", {name}, id_in);
 }
 
 std::string SqlAccountTable::name_of(std::int64_t id) {
@@ -57,29 +62,58 @@ void SqlAccountTable::remove_user(std::string_view name) {
   for (const Token& token : sql_.all(select_tokens("WHERE u.name = ?1"), {name}, read_token)) {
     remove_token(token.id);
   }
+  sql_.send("DELETE FROM group_members WHERE user_id = (SELECT id FROM users WHERE name = ?1)",
+            {name});
   sql_.send("UPDATE users SET is_removed = 1, admin = 0 WHERE name = ?1", {name});
+}
+
+std::vector<std::int64_t> SqlAccountTable::removed_users(std::string_view name_start) {
+  return sql_.all("SELECT id FROM users WHERE is_removed = 1 AND instr(name, ?1) = 1", {name_start},
+                  id_in);
+}
+
+void SqlAccountTable::rename_user(std::int64_t id, std::string_view name) {
+  sql_.send("UPDATE users SET name = ?2 WHERE id = ?1", {id, name});
+}
+
+void SqlAccountTable::pass_on_deleted_links(std::int64_t from_id, std::int64_t to_id) {
+  for (const char* update :
+       {"UPDATE links SET user_id = ?2 WHERE user_id = ?1 AND deleted_at IS NOT NULL",
+        "UPDATE retired_keys SET user_id = ?2 WHERE user_id = ?1",
+        "UPDATE events SET owner_id = ?2 WHERE owner_id = ?1"}) {
+    sql_.send(update, {from_id, to_id});
+  }
+}
+
+std::vector<std::int64_t> SqlAccountTable::group_ids_of(std::int64_t user_id) {
+  return sql_.all("SELECT group_id FROM group_members WHERE user_id = ?1", {user_id}, id_in);
 }
 
 std::optional<Token> SqlAccountTable::token(std::string_view secret_hash) {
   return sql_.one(select_tokens("WHERE t.secret_hash = ?1"), {secret_hash}, read_token);
 }
 
-std::vector<Token> SqlAccountTable::tokens() {
-  return sql_.all(select_tokens("ORDER BY t.created_at, t.id"), {}, read_token);
+std::vector<Token> SqlAccountTable::tokens(std::optional<std::int64_t> user_id) {
+  return sql_.all(select_tokens("WHERE t.user_id = ?1 OR ?1 < 0 ORDER BY t.created_at, t.id"),
+                  {user_id.value_or(-1)}, read_token);
 }
 
 void SqlAccountTable::insert_token(const Token& token, std::string_view secret_hash) {
   sql_.send(
-      "INSERT INTO tokens (id, user_id, secret_hash, yourls_only, created_at, expires_at) "
-      "VALUES (?1, (SELECT id FROM users WHERE name = ?2), ?3, ?4, ?5, ?6)",
+      "INSERT INTO tokens (id, user_id, secret_hash, yourls_only, created_at, expires_at, "
+      "parent_id) VALUES (?1, (SELECT id FROM users WHERE name = ?2), ?3, ?4, ?5, ?6, ?7)",
       {token.id, token.user, secret_hash, token.kind == TokenKind::yourls, token.created_at,
-       token.expires_at});
+       token.expires_at, SqlValue::null_if_empty(token.parent_id)});
   sql_.send(
       "INSERT INTO properties (name, value) VALUES ('had-token', 'true') ON CONFLICT DO NOTHING",
       {});
 }
 
 void SqlAccountTable::remove_token(std::string_view id) {
+  for (const std::string& child :
+       sql_.all("SELECT id FROM tokens WHERE parent_id = ?1", {id}, text_in)) {
+    remove_token(child);
+  }
   sql_.send("DELETE FROM sessions WHERE token_id = ?1", {id});
   sql_.send("DELETE FROM tokens WHERE id = ?1", {id});
 }

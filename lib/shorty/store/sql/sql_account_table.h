@@ -16,8 +16,12 @@ class SqlAccountTable final : public AccountTable {
   std::string name_of(std::int64_t id) override;
   void enrol(std::string_view name, bool member, UnixMs now) override;
   void remove_user(std::string_view name) override;
+  std::vector<std::int64_t> removed_users(std::string_view name_start) override;
+  void rename_user(std::int64_t id, std::string_view name) override;
+  void pass_on_deleted_links(std::int64_t from_id, std::int64_t to_id) override;
+  std::vector<std::int64_t> group_ids_of(std::int64_t user_id) override;
   std::optional<Token> token(std::string_view secret_hash) override;
-  std::vector<Token> tokens() override;
+  std::vector<Token> tokens(std::optional<std::int64_t> user_id) override;
   void insert_token(const Token& token, std::string_view secret_hash) override;
   void remove_token(std::string_view id) override;
   bool ever_had_token() override;

@@ -3,6 +3,7 @@
 #include "shorty/store/sql/sql_account_table.h"
 #include "shorty/store/sql/sql_domain_table.h"
 #include "shorty/store/sql/sql_event_table.h"
+#include "shorty/store/sql/sql_group_table.h"
 #include "shorty/store/sql/sql_id_table.h"
 #include "shorty/store/sql/sql_key_table.h"
 #include "shorty/store/sql/sql_link_table.h"
@@ -20,9 +21,10 @@ SqlDatabase::Work on_tables(const Store::Work& work) {
     SqlDomainTable domains(sql);
     SqlVisitTable visits(sql);
     SqlAccountTable accounts(sql);
+    SqlGroupTable groups(sql);
     SqlIdTable ids(sql);
     SqlServiceTable service(sql);
-    Tables tables{links, keys, events, domains, visits, accounts, ids, service};
+    Tables tables{links, keys, events, domains, visits, accounts, groups, ids, service};
     work(tables);
   };
 }

@@ -55,7 +55,7 @@ void read_request(const Call& call, const Endpoint& endpoint, Operation& operati
 
 void answer(const Endpoint& endpoint, const Call& call, Response& response) {
   // First, so that a member learns of the permission before any slip in the body.
-  if (endpoint.is(Endpoint::admins_only)) call.caller.require_admin("manage users and tokens");
+  if (endpoint.is(Endpoint::admins_only)) call.caller.require_admin("manage users and groups");
   const std::unique_ptr<Operation> operation = endpoint.make();
   read_request(call, endpoint, *operation);
   call.session().carry_out(*operation);

@@ -2,6 +2,8 @@
 
 #include "shorty/base/text/text.h"
 #include "shorty/service/accounts/account_operations.h"
+#include "shorty/service/accounts/group_operations.h"
+#include "shorty/service/accounts/token_operations.h"
 #include "shorty/service/events/history.h"
 #include "shorty/service/events/prune.h"
 #include "shorty/service/links/domain_operations.h"
@@ -74,19 +76,35 @@ const std::vector<Endpoint>& all_endpoints() {
 
       endpoint<ListUsers>("GET", "/api/v1/users", {"listUsers", "", "Users"}, "List users",
                           admins_only),
-      endpoint<AddUser>("POST", "/api/v1/users", {"addUser", "NewUser", "User"}, "Add a user",
+      endpoint<AddUser>("POST", "/api/v1/users", {"addUser", "NewUser", "UserDetails"},
+                        "Add a user, who gets the links of a removed user of that name",
                         admins_only | creates | once_only),
+      endpoint<ShowUser>("GET", "/api/v1/users/{name}", {"getUser", "", "UserDetails"},
+                         "Get a user, even a removed one", admins_only),
       endpoint<EditUser>("PATCH", "/api/v1/users/{name}", {"editUser", "Role", "User"},
                          "Change a user's role", admins_only),
       endpoint<RemoveUser>("DELETE", "/api/v1/users/{name}", {"removeUser", "", ""},
                            "Remove a user and their tokens; their links keep working",
                            admins_only | once_only),
-      endpoint<ListTokens>("GET", "/api/v1/tokens", {"listTokens", "", "Tokens"}, "List tokens",
+
+      endpoint<ListGroups>("GET", "/api/v1/groups", {"listGroups", "", "Groups"}, "List groups"),
+      endpoint<AddGroup>("POST", "/api/v1/groups", {"addGroup", "NewGroup", "Group"}, "Add a group",
+                         admins_only | creates | once_only),
+      endpoint<RemoveGroup>("DELETE", "/api/v1/groups/{name}", {"removeGroup", "", ""},
+                            "Remove a group; its links stay with their owners",
+                            admins_only | once_only),
+      endpoint<JoinGroup>("POST", "/api/v1/groups/{name}/join", {"joinGroup", "UserNames", "Group"},
+                          "Put users in a group", admins_only),
+      endpoint<LeaveGroup>("POST", "/api/v1/groups/{name}/leave",
+                           {"leaveGroup", "UserNames", "Group"}, "Take users out of a group",
                            admins_only),
+
+      endpoint<ListTokens>("GET", "/api/v1/tokens", {"listTokens", "", "Tokens"},
+                           "List tokens; a member gets their own"),
       endpoint<CreateToken>("POST", "/api/v1/tokens", {"createToken", "TokenRequest", "NewToken"},
-                            "Create a token", admins_only | creates | once_only),
+                            "Create a token; a member only for themselves", creates | once_only),
       endpoint<RevokeToken>("DELETE", "/api/v1/tokens/{id}", {"revokeToken", "", ""},
-                            "Revoke a token", admins_only | once_only),
+                            "Revoke a token; a member only their own", once_only),
   };
   return endpoints;
 }

@@ -29,6 +29,7 @@ void describe_caller(const Call& call, Response& response) {
 void describe_status(const Call& call, Response& response) {
   Gatekeeper& gate = call.site.gate;
   if (const auto caller = gate.admit(call.received, response)) {
+    call.logged_user = caller->user;
     return send_json(response, 200,
                      describe(JsonWriter().boolean("signedIn", true), *caller, call.site.base_url));
   }

@@ -42,6 +42,7 @@ YourlsReply answer(const Call& call, const YourlsParameter& parameter, Response&
     if (!caller) return refusal("Invalid username or password");
     gate.failed_sign_ins().give_back(client);
   }
+  call.logged_user = caller->user;
   if (const std::int64_t wait_s = gate.calls().take(caller->token_id)) {
     return over_limit(response, wait_s, gate.calls(), "calls");
   }
