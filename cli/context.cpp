@@ -93,6 +93,7 @@ ServiceSettings Context::service_settings() const {
   ServiceSettings result{.targets = TargetRules(settings_.get(setting::kAllowScheme))};
   if (const auto text = settings_.get(setting::kBaseUrl))
     result.base_url.emplace(*text, settings_.origin(setting::kBaseUrl));
+  result.shared_by_default = settings_.get(setting::kSharedByDefault);
   result.ids.datacenter = static_cast<int>(settings_.get(setting::kDatacenter));
   if (const auto machine = settings_.get(setting::kMachine))
     result.ids.machine = static_cast<int>(*machine);

@@ -15,6 +15,8 @@ FieldValue typed_value(const Arguments& arguments, const LinkField& field) {
   const FieldType type = field.access.type;
   if (field.name == "password") return read_secret("password");
   if (field.name == "rules") return rewrite_rules(arguments.list(name), Zone::local, {});
+  // With an unset shell variable, an edit would take the link from its group.
+  if (field.name == "group" && text.empty()) fail(ErrorCode::invalid, "--group is empty");
   if (type == FieldType::flag) return true;
   if (type == FieldType::text) return text;
   if (type == FieldType::list) return arguments.list(name);
@@ -41,7 +43,8 @@ std::vector<Option> link_options(LinkCommand command, const std::vector<Option>&
       continue;
     options.push_back({std::string(option.name), std::string(option.value),
                        std::string(option.help), field.access.type == FieldType::list});
-    if (command == LinkCommand::edit && !option.off.empty()) {
+    // A setting may make new links shared, so that flag has its opposite on `create` too.
+    if (!option.off.empty() && (command == LinkCommand::edit || field.name == "shared")) {
       options.push_back({std::string(option.off), "", std::string(option.off_help)});
     }
   }

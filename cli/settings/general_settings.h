@@ -26,6 +26,8 @@ inline const Setting kJson{global, "json", Flag(), false,
     "Print one JSON object for each result"};
 inline const ListSetting kAllowScheme{global, "allow-scheme", Text("SCHEME"),
     "Allow one more target scheme, such as slack"};
+inline const Setting kSharedByDefault{global, "shared-by-default", Flag(), false,
+    "Make new links shared, unless they are created with --private"};
 inline const Setting kLogLevel{global, "log-level",
     Choice<LogLevel>{{"debug", LogLevel::debug}, {"info", LogLevel::info}, {"warn", LogLevel::warn},
                      {"error", LogLevel::error}, {"off", LogLevel::off}}, LogLevel::info,

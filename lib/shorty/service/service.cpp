@@ -9,7 +9,8 @@ Service::Service(Store& store, Clock& clock, ServiceSettings settings)
       clock_(clock),
       ids_(store, clock, settings.ids),
       keys_(store, clock, settings.ids.range_size, settings.ids.range_service),
-      rules_(store, clock, std::move(settings.targets), std::move(settings.base_url)) {}
+      rules_(store, clock, std::move(settings.targets), std::move(settings.base_url)),
+      shares_by_default_(settings.shared_by_default) {}
 
 std::int64_t Service::accept_clock() {
   bool is_behind = false;

@@ -19,6 +19,7 @@ struct ServiceSettings {
   std::optional<BaseUrl> base_url;
   TargetRules targets = TargetRules();
   IdSettings ids;
+  bool shared_by_default = false;
 };
 
 /// What the operations of all callers in one process share. Thread-safe.
@@ -39,6 +40,7 @@ class Service {
   KeyGenerator& keys() { return keys_; }
   CurrentRules& rules() { return rules_; }
   Counts& counts() { return counts_; }
+  [[nodiscard]] bool shares_by_default() const { return shares_by_default_; }
 
   /// A process with a cache hears of its own changes at once. Set it before any thread starts.
   void on_change(ChangeListener listener) { listener_ = std::move(listener); }
@@ -56,6 +58,7 @@ class Service {
   IdIssuer ids_;
   KeyGenerator keys_;
   CurrentRules rules_;
+  const bool shares_by_default_;
   Counts counts_;
   ChangeListener listener_;
 };

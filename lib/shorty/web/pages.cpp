@@ -59,6 +59,22 @@ std::string not_found_page(std::string_view prefix) {
                 paragraph("Check the address for a typing error."));
 }
 
+std::string near_links_page(std::string_view prefix, const std::vector<NearLink>& links,
+                            std::string_view form_url) {
+  std::string body = paragraph(links.empty() ? "No shared link has a name like it."
+                                             : "Did you mean one of these?");
+  for (const NearLink& link : links) {
+    body += fmt::format(R"(<div class="destination"><a class="host" href="{}">{}</a>{}</div>)",
+                        escape_markup(link.short_url), escape_markup(link.key),
+                        link.title.empty() ? "" : paragraph(link.title));
+  }
+  if (!form_url.empty()) {
+    body += fmt::format(R"(<a class="button primary" href="{}">Create this link</a>)",
+                        escape_markup(form_url));
+  }
+  return notice(prefix, kSearchIcon, "No such link", body);
+}
+
 std::string gone_page(std::string_view prefix, std::string_view cause) {
   return notice(prefix, kClockIcon, "This link is gone",
                 paragraph(as_sentence(cause)) + paragraph("Ask whoever sent it for a new one."));

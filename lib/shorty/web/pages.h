@@ -16,6 +16,17 @@ std::string home_page(std::string_view prefix);
 
 std::string not_found_page(std::string_view prefix);
 
+struct NearLink {
+  std::string key;
+  std::string short_url;
+  std::string title;
+};
+
+/// The same for someone who is signed in. Without a `form_url` it does not offer to create the
+/// link.
+std::string near_links_page(std::string_view prefix, const std::vector<NearLink>& links,
+                            std::string_view form_url);
+
 /// `cause` is an Error's message.
 std::string gone_page(std::string_view prefix, std::string_view cause);
 

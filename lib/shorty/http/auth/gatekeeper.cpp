@@ -116,6 +116,18 @@ std::optional<Caller> Gatekeeper::admit(const Request& request, Response& respon
   return caller;
 }
 
+std::optional<Caller> Gatekeeper::recognize(const Request& request) {
+  const std::string_view token = bearer_token(request.header("Authorization"));
+  const std::string_view cookie = session_cookie(request);
+  std::optional<Caller> caller;
+  if (token.starts_with(kSecretPrefix)) {
+    caller = authenticator_.by_token(token, TokenKind::api);
+  } else if (!cookie.empty()) {
+    caller = authenticator_.by_session(cookie);
+  }
+  return caller && calls_.take(caller->token_id) == 0 ? caller : std::nullopt;
+}
+
 bool Gatekeeper::is_trusted(const IpAddress& address) const {
   return std::any_of(settings_.trusted_proxies.begin(), settings_.trusted_proxies.end(),
                      [&](const IpNetwork& network) { return network.holds(address); });

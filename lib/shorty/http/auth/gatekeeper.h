@@ -37,6 +37,10 @@ class Gatekeeper {
   /// The caller, by token, session cookie or local mode. Otherwise it writes the refusal.
   std::optional<Caller> admit(const Request& request, Response& response);
 
+  /// The user behind a request to an open route, if it shows one who is within their rate. It
+  /// refuses nobody, and reads nothing for a request without a token or a session.
+  std::optional<Caller> recognize(const Request& request);
+
   /// The peer, or whoever a chain of trusted proxies says that it heard from.
   [[nodiscard]] IpAddress client_address(const Request& request) const;
 

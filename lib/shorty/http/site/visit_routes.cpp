@@ -1,14 +1,15 @@
 #include <algorithm>
 
+#include "shorty/base/text/escape.h"
 #include "shorty/base/text/text.h"
 #include "shorty/http/auth/gatekeeper.h"
 #include "shorty/http/routing/failures.h"
 #include "shorty/http/routing/routes.h"
+#include "shorty/http/site/helpful_miss.h"
 #include "shorty/links/link_errors.h"
 #include "shorty/links/urls/host.h"
 #include "shorty/links/urls/url_parts.h"
 #include "shorty/web/pages.h"
-#include "shorty/base/text/escape.h"
 
 namespace shorty {
 namespace {
@@ -117,6 +118,9 @@ void follow(const Call& call, Response& response) {
   // An imported key may itself end in a plus.
   if (missed && (visit.path.key.ends_with('+') || visit.path.rest.ends_with('+')))
     return preview(call, visit, response);
+  if (missed && outcome.location.empty() &&
+      send_helpful_miss(call, visit.path, *outcome.error, response))
+    return;
   send_outcome(call, outcome, response);
 }
 

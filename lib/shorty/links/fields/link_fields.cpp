@@ -45,6 +45,10 @@ constexpr Access kRules{FieldType::list,
                           link.rules = texts != nullptr ? RuleList(*texts) : RuleList();
                         }};
 constexpr LinkField::JsonShape kRulesShape{rules_json, read_rules_json, rules_schema};
+constexpr Access kTargetsHidden{
+    FieldType::flag,
+    [](const Link& link) { return link.has_hidden_targets ? FieldValue(true) : FieldValue(); },
+    member_of_link<&Link::has_hidden_targets>().set};
 constexpr Access kRequestOnly{FieldType::text, nullptr, nullptr};
 
 // A new field goes last, since the columns of the CSV export only ever grow at the end.
@@ -63,7 +67,7 @@ constexpr auto kFields = std::to_array<LinkField>({
      .access = member_of_link<&Link::user>(),
      .traits = kShown | settable | by_service,
      .option = {"user", "NAME", "The owner (the token's owner, or your login name)"},
-     .about = "The owner's name. A member may name only themselves."},
+     .about = "The owner's name. A member creates only their own, and may hand one to any user."},
     {.name = "alias",
      .access = member_of_link<&Link::alias>(),
      .traits = kEditable | optional,
@@ -213,6 +217,26 @@ constexpr auto kFields = std::to_array<LinkField>({
      .traits = settable,
      .option = {"utm", "NAME=VALUE", "Set the parameter utm_NAME in the target"},
      .about = "Each NAME=VALUE sets the parameter utm_NAME in longURL; an empty value removes it."},
+    {.name = "shared",
+     .access = member_of_link<&Link::shared>(),
+     .traits = kEditable,
+     .column = "shared",
+     .option = {"shared", "", "Let every member find and read it", "private",
+                "Keep it to its owner, its group and the admins"}},
+    {.name = "group",
+     .access = member_of_link<&Link::group>(),
+     .traits = kShown | settable | optional | by_service,
+     .option = {"group", "NAME", "Let this group's members edit it", "no-group",
+                "Take it from its group"}},
+    {.name = "groupId",
+     .access = member_of_link<&Link::group_id>(),
+     .traits = tracked,
+     .column = "group_id"},
+    {.name = "targetsHidden",
+     .access = kTargetsHidden,
+     .traits = in_json | rare,
+     .about = "Only there, and true, if some targets are left out because the caller may not edit "
+              "the link. longURL may then be empty."},
 });
 
 }  // namespace

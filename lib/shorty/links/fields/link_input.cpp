@@ -168,7 +168,8 @@ bool can_reuse(const Link& existing, const Link& wanted, const LinkInput& input,
   const bool has_alias = wanted.alias.empty() || wanted.alias == existing.alias ||
                          std::find(aliases.begin(), aliases.end(), wanted.alias) != aliases.end();
   return expected == static_cast<const Destination&>(existing) && has_alias &&
-         wanted.title == existing.title &&
+         wanted.title == existing.title && wanted.shared == existing.shared &&
+         wanted.group == existing.group &&
          std::is_permutation(wanted.tags.begin(), wanted.tags.end(), existing.tags.begin(),
                              existing.tags.end());
 }

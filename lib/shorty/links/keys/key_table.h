@@ -54,6 +54,11 @@ class KeyTable {
   virtual std::vector<RetiredKey> retired(std::int64_t domain_id, KeyPlace place) = 0;
   virtual void retire(const Link& link, std::string_view key) = 0;
   virtual void forget_retired(const Link& link, std::string_view key) = 0;
+
+  /// The aliases of a domain's shared links: up to `limit` on either side of `text`, by their
+  /// bytes.
+  virtual std::vector<std::string> shared_aliases(std::int64_t domain_id, std::string_view text,
+                                                  std::int64_t limit) = 0;
 };
 
 }  // namespace shorty

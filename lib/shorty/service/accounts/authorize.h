@@ -14,7 +14,7 @@ namespace shorty {
 enum class Permission {
   /// Learn where it leads, without a visit.
   resolve,
-  /// See all about it, its statistics included.
+  /// See it and its statistics, but for what `seen_by` leaves out.
   read,
   /// Change or delete it, see its history, and add keys beneath it.
   edit,
@@ -25,6 +25,9 @@ bool may(const Caller& caller, Permission permission, const Link& link);
 
 /// Throws Error(denied) unless the caller may.
 void authorize(const Caller& caller, Permission permission, const Link& link);
+
+/// A link that the caller may read, without the targets that only its editors may.
+Link seen_by(const Caller& caller, Link link);
 
 /// The owner whose links a caller's lists and totals cover; empty for everyone's.
 std::optional<std::int64_t> visible_owner(const Caller& caller);

@@ -57,6 +57,10 @@ Json EventDescriber::differences(const Link* before, const Link& after) {
     add_change(changes, "userId", text_or_null(user_name(old.user_id)),
                text_or_null(user_name(after.user_id)));
   }
+  if (old.group_id != after.group_id) {
+    add_change(changes, "group", text_or_null(tables_.groups.name_of(old.group_id)),
+               text_or_null(tables_.groups.name_of(after.group_id)));
+  }
   if (old.alias == after.alias && old.other_aliases != after.other_aliases) {
     const LinkField& field = link_field("otherKeys");
     add_change(changes, field.name, field_json(field, old.other_aliases),

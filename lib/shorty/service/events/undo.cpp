@@ -3,6 +3,7 @@
 #include "shorty/base/text/escape.h"
 #include "shorty/service/events/revisions.h"
 #include "shorty/service/links/key_policy.h"
+#include "shorty/service/links/link_holders.h"
 #include "shorty/service/links/link_writer.h"
 #include "shorty/service/links/locate.h"
 #include "shorty/service/links/repeated_request.h"
@@ -53,7 +54,6 @@ Link earlier_state(Tables& tables, const Link& link, std::optional<std::int64_t>
 void check_return(Tables& tables, const LinkRules& rules, const Caller& caller, const Link& link,
                   const Link& earlier) {
   if (earlier.deleted_at) return;
-  if (!may(caller, Permission::edit, earlier)) caller.refuse_member("give a link to another user");
   if (link.deleted_at || earlier.all_targets() != link.all_targets()) {
     for (const std::string& target : earlier.all_targets()) rules.refuse_short_url(target);
   }
@@ -103,9 +103,9 @@ Link perform(Session& session, const Undo& request) {
     } else {
       const Link link = locate_for(request, tables, *rules, caller);
       result = earlier_state(tables, link, request.to, session.now());
+      restore_holders(tables, caller, link, result);
       check_return(tables, *rules, caller, link, result);
       writer.change(link, result, Action::undo);
-      if (result.user_id != link.user_id) result.user = tables.accounts.name_of(result.user_id);
       if (repeat) repeat->remember(tables, result);
     }
     rules->domains().name(result);

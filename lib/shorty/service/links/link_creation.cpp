@@ -8,6 +8,7 @@
 #include "shorty/links/fields/field_checks.h"
 #include "shorty/service/accounts/authorize.h"
 #include "shorty/service/links/key_policy.h"
+#include "shorty/service/links/link_holders.h"
 #include "shorty/service/links/link_writer.h"
 #include "shorty/service/links/repeated_request.h"
 #include "shorty/service/session.h"
@@ -108,7 +109,11 @@ class Creation {
       if (!std::exchange(has_fresh_rules_, true)) rules_ = service_.rules().read();
       link.domain_id = rules_->domains().named(*domain).id;
     }
+    link.shared = service_.shares_by_default();
     rules_->apply(input, link, now_);
+    if (const auto group = input.text("group"); group && !group->empty()) {
+      session_.store().read_briefly([&](Tables& tables) { set_group(tables, link, *group); });
+    }
     if (const auto password = input.text("password")) {
       link_field("passwordHash").access.set(link, accept_password(*password));
     }

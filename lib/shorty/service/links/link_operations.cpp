@@ -11,6 +11,7 @@
 #include "shorty/links/urls/forwarding.h"
 #include "shorty/links/urls/paste_mistakes.h"
 #include "shorty/service/links/key_policy.h"
+#include "shorty/service/links/link_holders.h"
 #include "shorty/service/links/link_writer.h"
 #include "shorty/service/links/locate.h"
 #include "shorty/service/session.h"
@@ -135,7 +136,7 @@ SavedLink perform(Session& session, const EditLink& request) {
   if (request.reuse) fail(ErrorCode::invalid, "reuse applies only to a new link");
   const std::optional<std::string> user = input.text("userId");
   const std::optional<std::string> password = input.text("password");
-  const std::string owner = user ? accept_owner(caller, *user) : "";
+  const std::optional<std::string> group = input.text("group");
   const std::string password_hash = accept_password(password.value_or(""));
   SavedLink link;
   session.write_links(WriteScope::links, [&](Tables& tables, LinkWriter& writer) {
@@ -144,10 +145,8 @@ SavedLink perform(Session& session, const EditLink& request) {
     link = {before, {}};
     rules->apply(input, link, session.now());
     if (password) link_field("passwordHash").access.set(link, password_hash);
-    if (user && owner != link.user) {
-      link.user = owner;
-      link.has_new_owner = writer.set_owner(link) && owner != caller.user;
-    }
+    if (group) set_group(tables, link, *group);
+    if (user) link.has_new_owner = hand_over(tables, writer, caller, link, *user);
     if (!link.alias.empty() && link.alias != before.alias) {
       check_new_key(tables, caller, link, link.alias);
     }

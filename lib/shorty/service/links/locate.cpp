@@ -40,7 +40,7 @@ Link locate(Tables& tables, const LinkRules& rules, const Caller& caller, const 
       if (!link || link->deleted_at.has_value() != deleted) continue;
       authorize(caller, search.permission, *link);
       rules.domains().name(*link);
-      return std::move(*link);
+      return seen_by(caller, std::move(*link));
     }
   }
   if (search.among != Among::deleted) throw no_such_link(ref.key);

@@ -24,7 +24,7 @@ std::optional<Link> RepeatedRequest::earlier_link(Tables& tables) const {
   if (!earlier || earlier->made_at < now_ - kDayMs) return std::nullopt;
   if (earlier->request_hash != content_hash_) throw used_before();
   std::optional<Link> link = tables.links.by_id(earlier->link_id);
-  if (!link || !may(*caller_, Permission::read, *link)) throw link_is_gone();
+  if (!link || !may(*caller_, Permission::edit, *link)) throw link_is_gone();
   return link;
 }
 

@@ -40,7 +40,9 @@ std::string select_links(std::string_view conditions, std::string_view joined) {
   std::string columns;
   for (const LinkField* field : stored_fields()) columns += fmt::format(", l.{}", field->column);
   return fmt::format(
-      "SELECT l.id, (SELECT name FROM users WHERE id = l.user_id), v.visits, v.bots{} FROM {}links "
+      "SELECT l.id, (SELECT name FROM users WHERE id = l.user_id), (SELECT name FROM "
+      "user_groups WHERE l.group_id != 0 AND id = l.group_id AND is_removed = 0), v.visits, "
+      "v.bots{} FROM {}links "
       "l LEFT JOIN visit_totals v ON v.link_id = l.id WHERE {}",
       columns, joined, conditions);
 }
@@ -49,6 +51,7 @@ Link read_link(SqlRow& row) {
   Link link;
   link.id = row.integer();
   link.user = row.text();
+  link.group = row.text();
   link.visits = row.integer();
   link.bots = row.integer();
   for (const LinkField* field : stored_fields()) {

@@ -118,6 +118,17 @@ void SqlKeyTable::forget_retired(const Link& link, std::string_view key) {
   delete_row(sql_, query, link, key);
 }
 
+std::vector<std::string> SqlKeyTable::shared_aliases(std::int64_t domain_id, std::string_view text,
+                                                     std::int64_t limit) {
+  // It repeats the conditions of the partial index, so that the planner can use it.
+  static const std::string query = fmt::format(
+      "SELECT * FROM ({0} >= ?2 ORDER BY alias LIMIT ?3) AS later UNION ALL "
+      "SELECT * FROM ({0} < ?2 ORDER BY alias DESC LIMIT ?3) AS earlier",
+      "SELECT alias FROM links WHERE shared != 0 AND alias IS NOT NULL AND deleted_at IS NULL AND "
+      "domain_id = ?1 AND alias");
+  return sql_.all(query, {domain_id, text, limit}, text_in);
+}
+
 void fill_redirects(SqlConnection& sql, const std::function<void(std::int64_t)>& progress) {
   SqlLinkTable links(sql);
   LinkFilter filter{.oldest_first = true, .limit = 5000};

@@ -23,6 +23,8 @@ class SqlKeyTable final : public KeyTable {
   std::vector<RetiredKey> retired(std::int64_t domain_id, KeyPlace place) override;
   void retire(const Link& link, std::string_view key) override;
   void forget_retired(const Link& link, std::string_view key) override;
+  std::vector<std::string> shared_aliases(std::int64_t domain_id, std::string_view text,
+                                          std::int64_t limit) override;
 
  private:
   SqlConnection& sql_;

@@ -58,14 +58,16 @@ class Pace {
 
 class Import {
  public:
-  Import(Service& service, const ByteSource& source, const ImportOptions& options,
+  Import(Service& service, const ByteSource& source, ImportOptions options,
          ImportListener& listener)
       : service_(service),
         clock_(service.clock()),
         rules_(service.rules().read()),
         source_(source),
-        options_(options),
-        listener_(listener) {}
+        options_(std::move(options)),
+        listener_(listener) {
+    options_.shared |= service.shares_by_default();
+  }
 
   /// Places the rows in `destination`, a transaction at a time, while the next ones are read.
   ImportSummary run_in_steps(Service& destination) {
@@ -194,7 +196,7 @@ class Import {
   Clock& clock_;
   const CurrentRules::Rules rules_;
   const ByteSource& source_;
-  const ImportOptions& options_;
+  ImportOptions options_;
   ImportListener& listener_;
   ImportSummary summary_;
   Pace pace_;

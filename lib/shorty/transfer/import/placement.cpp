@@ -63,6 +63,13 @@ std::int64_t Placement::domain_for(const ImportRow& row) {
   return new_domains_.at(host);
 }
 
+/// A group that the file names is added without members.
+void Placement::find_group(Link& link) {
+  if (link.group.empty()) return;
+  const std::optional<Group> group = tables_->groups.group(link.group);
+  link.group_id = group ? group->id : tables_->groups.add(link.group, service_.clock().now()).id;
+}
+
 Outcome Placement::place(ImportRow& row) {
   if (row.error) return Outcome::rejected;
   Link& link = row.link;
@@ -88,6 +95,7 @@ Outcome Placement::place(ImportRow& row) {
     deleted.reset();
   }
   if (link.id == 0) link.id = std::stoll(ids_.pop());
+  find_group(link);
   const Outcome outcome = link.key().empty() ? place_keyless(row) : place_keyed(row, deleted);
   if (outcome != Outcome::imported) return outcome;
   const VisitTotals had = deleted ? VisitTotals{deleted->visits, deleted->bots} : VisitTotals();

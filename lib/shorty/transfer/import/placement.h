@@ -46,6 +46,7 @@ class Placement {
 
  private:
   std::int64_t domain_for(const ImportRow& row);
+  void find_group(Link& link);
   Outcome place_keyless(ImportRow& row);
   Outcome place_keyed(ImportRow& row, const std::optional<Link>& deleted);
   Outcome add_keys(ImportRow& row, const Link& holder, const std::vector<std::string>& free_keys);

@@ -21,6 +21,8 @@ struct ReadOptions {
   std::optional<Zone> zone;
   /// With Zone::utc, how far ahead of UTC those times are.
   std::int64_t offset_ms = 0;
+  /// Shares the live links of a file that is not shorty's own export.
+  bool shared = false;
 };
 
 }  // namespace shorty

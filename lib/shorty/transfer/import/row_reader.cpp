@@ -60,6 +60,7 @@ void read_own_fields(const Record& record, const LinkRules& rules, UnixMs now, L
     if (field == nullptr) continue;
     field->access.set(link, rules.accept(*field, value_in(cell, *field), now));
   }
+  if (!link.group.empty()) link.group = accept_group_name(link.group);
 }
 
 }  // namespace
@@ -149,6 +150,7 @@ bool RowReader::fill(const Record& record, ImportRow& row) {
     row.warn("loses its redirect rules, so every visitor goes to its main target");
   }
   read_access(record, row);
+  link.shared = options_.shared && !columns.from_shorty && !link.disabled;
   read_own_fields(record, rules_, now_, link);
   return true;
 }

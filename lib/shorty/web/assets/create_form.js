@@ -44,7 +44,8 @@ function resultCard(link) {
 
 /**
  * @param {Session} session
- * @param {URLSearchParams} prefilled The `url` and `title` that the bookmarklet sends.
+ * @param {URLSearchParams} prefilled The `url` and `title` that the bookmarklet sends, or the
+ *   `alias` and `domain` of a visit that missed.
  * @param {() => unknown} created
  */
 export function createForm(session, prefilled, created) {
@@ -74,7 +75,9 @@ export function createForm(session, prefilled, created) {
   fill(panel, options.element);
   target.value = prefilled.get("url") ?? "";
   options.title.value = prefilled.get("title") ?? "";
-  more.open = Boolean(options.title.value);
+  options.alias.value = prefilled.get("alias") ?? "";
+  more.open = Boolean(options.title.value || options.alias.value);
+  let domain = prefilled.get("domain") ?? undefined;
 
   /** @type {Link | undefined} */
   let shown;
@@ -89,7 +92,9 @@ export function createForm(session, prefilled, created) {
   async function shorten() {
     if (!target.value.trim())
       throw new Problem("paste the URL that you want to shorten", target.name);
-    show(await api("POST", "links", { body: { longURL: target.value, ...options.changes() } }));
+    const body = { longURL: target.value, domain, ...options.changes() };
+    show(await api("POST", "links", { body }));
+    domain = undefined;
     target.value = "";
     options = linkOptions(session);
     fill(panel, options.element);

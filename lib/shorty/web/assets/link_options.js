@@ -81,6 +81,7 @@ export function linkOptions(session, link) {
   const atFirst = read();
 
   return {
+    alias,
     title,
     element: h(
       "div",
