@@ -10,7 +10,8 @@ namespace {
 int run(Context& context) {
   Operations& operations = context.operations();
   return for_each_input(context, Gaps::dropped, [&](std::string_view key) {
-    operations.run(DeleteLink{link_named(context, key), context.arguments().has("forever")});
+    operations.run(DeleteLink{link_named(context, key), context.arguments().has("forever"),
+                              context.arguments().has("deleted")});
     if (context.json())
       context.output().line(JsonWriter().string("key", key).boolean("deleted", true).finish());
   });
@@ -19,14 +20,17 @@ int run(Context& context) {
 }  // namespace
 
 Command delete_command() {
-  return {.name = "delete",
-          .summary = "Delete links; undo can bring them back for 30 days",
-          .operand = "KEY",
-          .many_operands = true,
-          .options = {domain_option(),
-                      {"forever", "", "Erase them with their history, even if deleted already"}},
-          .examples = {"shorty delete docs", "shorty list --tag old | cut -f1 | shorty delete -"},
-          .run = run};
+  return {
+      .name = "delete",
+      .summary = "Delete links; undo can bring them back for 30 days",
+      .operand = "KEY",
+      .many_operands = true,
+      .options = {domain_option(),
+                  {"forever", "", "Erase them with their history, even if deleted already"},
+                  {"deleted", "", "With --forever, erase a deleted link and never a live one"}},
+      .examples = {"shorty delete docs", "shorty list --tag old | cut -f1 | shorty delete -",
+                   "shorty list --state deleted | cut -f1 | shorty delete --forever --deleted -"},
+      .run = run};
 }
 
 }  // namespace shorty::cli

@@ -13,7 +13,8 @@ namespace {
 
 /// What other commands take for this very link. A bare key would be the default domain's.
 std::string name_of(const Link& link) {
-  if (link.domain.empty() || link.short_url.empty()) return link.key();
+  if (link.domain.empty()) return link.key();
+  if (link.short_url.empty()) return link.domain + '/' + link.key();
   return link.short_url.substr(link.short_url.find("://") + 3);
 }
 

@@ -201,3 +201,18 @@ def test_a_deleted_link_is_erased_after_thirty_days(shorty):
     assert URL + "old" not in shorty.ok("events")
     assert shorty.json("undo", "recent")["visits"] == 3
     assert shorty.json("check")["ok"]
+
+
+def test_emptying_the_list_of_deleted_links_erases_no_live_one(cli):
+    cli.ok("domain", "add", "https://old.example")
+    for domain in ["default", "old.example"]:
+        cli.create("https://example.com/old", "--alias", "docs", "--domain", domain)
+        cli.ok("delete", "docs", "--domain", domain)
+    cli.ok("domain", "remove", "old.example")
+    cli.create("https://example.com/new", "--alias", "docs")
+    names = [line.split("\t")[0] for line in cli.lines("list", "--state", "deleted")]
+    assert names == ["(removed)/docs", "docs"]
+    cli.fails(2, "delete", "docs", "--deleted")
+    cli.ok("delete", "docs", "--forever", "--deleted")
+    assert "no deleted link" in cli.fails(1, "delete", "docs", "--forever", "--deleted")
+    assert cli.ok("resolve", "docs") == "https://example.com/new"

@@ -68,6 +68,23 @@ def test_only_its_editors_add_keys_beneath_a_forwarding_link(shorty, server):
         assert create(alias, dana) == 200
 
 
+def test_no_spelling_gets_beneath_another_members_generated_key(shorty, server):
+    dana, erin = shorty.token("dana"), shorty.token("erin")
+    key = server.post("/create", {"longURL": URL, "forwardPath": True}, token=dana).json["key"]
+    for start in [key, key.swapcase(), f"{key[:3]}-{key[3:]}"]:
+        assert server.post("/create", {"longURL": URL + "taken", "alias": f"{start}/a"},
+                           token=erin).status == 403
+    assert server.get(f"/{key}/a").location == URL + "a"
+
+
+def test_a_key_beneath_a_forwarding_link_has_its_preview(shorty, server):
+    shorty.create(URL, "--alias", "rome", "--forward-path")
+    shorty.create(URL + "carta", "--alias", "rome/menu")
+    preview = server.get("/rome/menu+")
+    assert preview.status == 200 and URL + "carta" in preview.text
+    assert server.get("/rome/c++").location == URL + "c++"
+
+
 def test_a_deleted_generated_key_is_not_for_another_member(shorty, server):
     dana, erin, boss = shorty.token("dana"), shorty.token("erin"), shorty.token("boss", "--admin")
 

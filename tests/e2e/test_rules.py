@@ -149,6 +149,7 @@ def test_a_template_is_filled_in_with_the_path(shorty, server):
 
 
 @pytest.mark.parametrize("template, cause", [
+    ("https://example.com\\{path}", "in its host"),
     ("https://{1}.example/", "host"), ("https://a.example{path}", "host"), ("{1}.example", "host"),
     ("https://{1}@a.example/", "host"), ("mailto:a@{1}", "host"), ("{1}://a.example/", "not a URL"),
     (URL + "%s", "{path}"), (URL + "{{.Path}}", "{path}"), (URL + "{1}{10}", "'{10}'"),

@@ -59,6 +59,14 @@ KeyRow* closest(std::vector<KeyRow>& rows, std::int64_t domain_id, std::string_v
   return best;
 }
 
+/// Such as `rome/menu+`. That must miss, and not be a path for `rome` to forward.
+bool is_preview_of_a_key(std::vector<KeyRow>& rows, std::int64_t domain_id, const Reading& reading,
+                         std::size_t segments) {
+  const std::string_view typed = reading.key;
+  return segments > 1 && reading.rest.empty() && typed.ends_with('+') &&
+         closest(rows, domain_id, typed.substr(0, typed.size() - 1), segments) != nullptr;
+}
+
 /// A cache keeps only answers that no new key can overturn unnoticed; see LinkWriter.
 std::string cache_name_for(const std::vector<KeyRow>& rows, const KeyRow& match, KeyScope domain,
                            const ShortPath& path) {
@@ -125,6 +133,8 @@ std::optional<KeyMatch> match_path(std::vector<KeyRow> rows, KeyScope domain,
     for (std::size_t segments = readings.size(); segments > 0; --segments) {
       const Reading& reading = readings[segments - 1];
       KeyRow* row = closest(rows, domain_id, reading.key, segments);
+      if (row == nullptr && is_preview_of_a_key(rows, domain_id, reading, segments))
+        return std::nullopt;
       if (row == nullptr) continue;
       // The slashes after `&name=` belong to that stray parameter.
       const bool has_tail = contains(reading.key, '&') && !contains(row->key, '&');

@@ -91,7 +91,11 @@ void check_template(std::string_view url) {
                          quote(url.substr(at, word.size() + 2))));
     }
     const std::size_t in_path = at - first_allowed;
-    if (at < first_allowed || (in_path > at_sign && in_path < parts.path.size())) {
+    // Only browsers end a host at a backslash.
+    const bool is_before_slash =
+        parts.has_authority && in_path < std::min(parts.path.find('/'), parts.path.size());
+    if (at < first_allowed || is_before_slash ||
+        (in_path > at_sign && in_path < parts.path.size())) {
       refuse("has a placeholder in its host, which a visit must not choose");
     }
     if (++count > kMaxPlaceholders)

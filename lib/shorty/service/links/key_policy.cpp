@@ -30,7 +30,12 @@ void refuse_taken(const std::vector<KeyRow>& rows, const Link& link, const std::
 
 bool lies_beneath(const std::string& key, const KeyRow& row) {
   for (std::size_t end = key.find('/'); end != std::string::npos; end = key.find('/', end + 1)) {
-    if (closeness(row.key, row.is_alias, key.substr(0, end)) != Closeness::none) return true;
+    // The new key is an alias, so it also takes the visits that spell a generated key rightly.
+    const std::string start = key.substr(0, end);
+    if (closeness(row.key, true, start) != Closeness::none ||
+        closeness(start, true, row.key) != Closeness::none) {
+      return true;
+    }
   }
   return false;
 }

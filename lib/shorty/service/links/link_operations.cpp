@@ -159,15 +159,23 @@ SavedLink perform(Session& session, const EditLink& request) {
 
 Members members_of(DeleteLink& request) {
   return members_of(request.link) +
-         Members{member("forever", request.forever,
-                        "Erase it with its history and statistics, even if it is deleted already.")
-                     .with(Member::omitted)};
+         Members{
+             member("forever", request.forever,
+                    "Erase it with its history and statistics, even if it is deleted already.")
+                 .with(Member::omitted),
+             member(
+                 "deleted", request.deleted,
+                 "With forever: erase the newest deleted link of this key, and touch no live one.")
+                 .with(Member::omitted)};
 }
 
 Done perform(Session& session, const DeleteLink& request) {
   using Among = LinkSearch::Among;
-  const LinkSearch search{Permission::edit,
-                          request.forever ? Among::live_then_deleted : Among::live};
+  if (request.deleted && !request.forever) {
+    throw Error(ErrorCode::invalid, "a deleted link can only be erased forever", "deleted");
+  }
+  LinkSearch search{Permission::edit};
+  if (request.forever) search.among = request.deleted ? Among::deleted : Among::live_then_deleted;
   find_link(session, request.link, search);  // A miss must not create a database.
   const WriteScope scope = request.forever ? WriteScope::general : WriteScope::links;
   session.write_links(scope, [&](Tables& tables, LinkWriter& writer) {

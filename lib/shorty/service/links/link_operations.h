@@ -71,6 +71,8 @@ struct DeleteLink {
   using Reply = Done;
   LinkRef link;
   bool forever = false;
+  /// With `forever`: the newest deleted link of that key, and never a live one.
+  bool deleted = false;
 };
 Members members_of(DeleteLink& request);
 Done perform(Session& session, const DeleteLink& request);
