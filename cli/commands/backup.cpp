@@ -37,7 +37,7 @@ int run(Context& context) {
   if (database == nullptr) {
     fail(ErrorCode::invalid,
          "backup copies SQLite files; for PostgreSQL, run 'pg_dump --format=custom --schema=shorty "
-         "--file=FILE URL'");
+         "--extension=pg_trgm --extension=plpgsql --file=FILE URL'");
   }
   const std::string& file = context.arguments().operand();
   const BackupSummary summary = back_up(database->path(), file, system_clock(), remove_if_stopped);

@@ -17,12 +17,12 @@ TABLES = ["users", "tokens", "sessions", "links", "redirects", "link_tags", "eve
           "visit_totals", "visit_counts", "counters", "spans", "properties", "idempotent_requests"]
 
 
-def assert_same_rows(file, database):
+def assert_same_rows(file, database, may_be_empty=()):
     for table in TABLES:
         columns = ", ".join(row[1] for row in query(file, f"PRAGMA table_info({table})"))
         rows = [sorted(query(db, f"SELECT {columns} FROM {table}"), key=repr)
                 for db in (file, database)]
-        assert rows[0] and rows[0] == rows[1], table
+        assert (rows[0] or table in may_be_empty) and rows[0] == rows[1], table
     secrets = [query(db, "SELECT secret FROM id_state") for db in (file, database)]
     assert secrets[0] == secrets[1]
 
@@ -139,9 +139,9 @@ def test_check_finds_damage(shorty):
 
 def test_backup_points_to_pg_dump_and_its_dump_restores(shorty, postgres, tmp_path):
     key = shorty.create("https://example.com/", "--title", "Zürich")
-    assert "pg_dump --format=custom --schema=shorty" in shorty.fails(2, "backup", "copy.db")
+    advice = re.search("'(pg_dump .*) --file=FILE URL'", shorty.fails(2, "backup", "copy.db"))[1]
     dump = tmp_path / "dump"
-    output_of("pg_dump", "--format=custom", "--schema=shorty", f"--file={dump}", shorty.db.url)
+    output_of(*advice.split(), f"--file={dump}", shorty.db.url)
     restored = node(tmp_path / "restored", postgres.new_database())
     output_of("pg_restore", "--exit-on-error", "--dbname", restored.db.url, dump)
     assert restored.ok("list", "--search", "ZÜR").startswith(key)
@@ -157,6 +157,7 @@ def test_copy_moves_everything(shorty, tmp_path):
     key = source.create("https://example.com/ü", "--title", 'a "b" \\ 😀', "--tag", "t",
                         "--expires", "9d", "--password-stdin", stdin="secret\n")
     source.ok("edit", key, "--alias", "Größe")
+    source.ok("delete", source.create())
     assert source.ok("gen-id", "--scheme", "ticket", "-n", "2") == "1\n2"
     server = source.serve("--base-url", "https://sho.example")
     visited = server.post("/create", {"longURL": "https://example.com/v"}, token=token,
@@ -166,7 +167,7 @@ def test_copy_moves_everything(shorty, tmp_path):
     assert server.stop() == 0
 
     result = source.run("copy", "--to", shorty.db.url, "--json")
-    assert (result.stdout, result.stderr) == ('{"links":3002,"users":2}\n', "")
+    assert (result.stdout, result.stderr) == ('{"links":3003,"users":2}\n', "")
     assert_same_rows(source.db, shorty.db)
     assert shorty.ok("export") == source.ok("export")
     assert shorty.ok("check") == "ok: 3002 links"
@@ -191,7 +192,7 @@ def test_every_released_schema_opens_with_all_of_its_rows(shorty, postgres, tmp_
         shutil.copyfile(dump.with_name(source), twin.home / "twin.db")
         for command in ("export", "check", "user list", "token list"):
             assert old.ok("--json", *command.split()) == twin.ok("--json", *command.split())
-        assert_same_rows(twin.home / "twin.db", old.db)
+        assert_same_rows(twin.home / "twin.db", old.db, may_be_empty=["events", "retired_keys"])
         old.create()
 
 

@@ -12,8 +12,8 @@ namespace shorty {
 
 /// Selects links. An empty condition selects all that are not deleted.
 struct LinkFilter {
-  /// Part of a key, target, title or tag, in any letter case. Keep it short: an engine's search
-  /// may cost its length for each byte that it looks through.
+  /// Part of a link's SearchedText, as fold_case gives it. A list may also have a few links that
+  /// only come close, so the caller looks again.
   std::string search;
   std::string tag;
   std::optional<std::int64_t> user_id;
@@ -24,6 +24,13 @@ struct LinkFilter {
   std::optional<std::int64_t> after_id;
   bool oldest_first = false;
   std::int64_t limit = 100;
+
+  /// Whether a link meets all conditions but the search.
+  [[nodiscard]] bool admits(const Link& link) const;
+  /// Whether the first ID comes before the second in the chosen order.
+  [[nodiscard]] bool precedes(std::int64_t id, std::int64_t other) const {
+    return oldest_first ? id < other : id > other;
+  }
 };
 
 struct LinkTotals {

@@ -48,11 +48,18 @@ std::string composed_utf8(const icu::UnicodeString& text) {
   return utf8;
 }
 
+// The URL Standard turns off the hyphen and DNS length checks, which ICU always makes.
+constexpr std::uint32_t kIgnoredIdnaErrors =
+    UIDNA_ERROR_EMPTY_LABEL | UIDNA_ERROR_LABEL_TOO_LONG | UIDNA_ERROR_DOMAIN_NAME_TOO_LONG |
+    UIDNA_ERROR_LEADING_HYPHEN | UIDNA_ERROR_TRAILING_HYPHEN | UIDNA_ERROR_HYPHEN_3_4;
+
 const icu::IDNA& browser_idna() {
   static const std::unique_ptr<icu::IDNA> idna = [] {
     UErrorCode status = U_ZERO_ERROR;
     std::unique_ptr<icu::IDNA> made(icu::IDNA::createUTS46Instance(
-        UIDNA_NONTRANSITIONAL_TO_ASCII | UIDNA_CHECK_BIDI | UIDNA_CHECK_CONTEXTJ, status));
+        UIDNA_NONTRANSITIONAL_TO_ASCII | UIDNA_NONTRANSITIONAL_TO_UNICODE | UIDNA_CHECK_BIDI |
+            UIDNA_CHECK_CONTEXTJ,
+        status));
     check(status);
     return made;
   }();
@@ -148,17 +155,23 @@ std::size_t display_width(std::string_view text) {
 }
 
 std::optional<std::string> host_to_ascii(std::string_view host) {
-  // The URL Standard turns off the hyphen and DNS length checks, which ICU always makes.
-  constexpr std::uint32_t kIgnored = UIDNA_ERROR_EMPTY_LABEL | UIDNA_ERROR_LABEL_TOO_LONG |
-                                     UIDNA_ERROR_DOMAIN_NAME_TOO_LONG | UIDNA_ERROR_LEADING_HYPHEN |
-                                     UIDNA_ERROR_TRAILING_HYPHEN | UIDNA_ERROR_HYPHEN_3_4;
   std::string ascii;
   icu::StringByteSink<std::string> sink(&ascii);
   icu::IDNAInfo info;
   UErrorCode status = U_ZERO_ERROR;
   browser_idna().nameToASCII_UTF8(piece(host), sink, info, status);
-  if (status > U_ZERO_ERROR || (info.getErrors() & ~kIgnored) != 0) return std::nullopt;
+  if (status > U_ZERO_ERROR || (info.getErrors() & ~kIgnoredIdnaErrors) != 0) return std::nullopt;
   return ascii;
+}
+
+std::optional<std::string> label_to_unicode(std::string_view label) {
+  std::string decoded;
+  icu::StringByteSink<std::string> sink(&decoded);
+  icu::IDNAInfo info;
+  UErrorCode status = U_ZERO_ERROR;
+  browser_idna().labelToUnicodeUTF8(piece(label), sink, info, status);
+  if (status > U_ZERO_ERROR || (info.getErrors() & ~kIgnoredIdnaErrors) != 0) return std::nullopt;
+  return decoded;
 }
 
 }  // namespace shorty

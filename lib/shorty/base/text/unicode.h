@@ -45,4 +45,7 @@ std::size_t display_width(std::string_view text);
 /// A host name as browsers map it (UTS #46, Punycode), or empty if they refuse it.
 std::optional<std::string> host_to_ascii(std::string_view host);
 
+/// One label of a host with its Punycode decoded, or empty if that is not valid.
+std::optional<std::string> label_to_unicode(std::string_view label);
+
 }  // namespace shorty

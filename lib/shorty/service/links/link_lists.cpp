@@ -6,23 +6,28 @@
 #include "shorty/base/text/text.h"
 #include "shorty/base/text/unicode.h"
 #include "shorty/service/accounts/authorize.h"
+#include "shorty/service/links/link_search.h"
 #include "shorty/service/session.h"
 
 namespace shorty {
 namespace {
 
-/// The store finds the links that meet the first tag and the start of the first search. The other
-/// conditions are tried here, where a long search costs no more than a short one.
+/// The store finds the links that meet the first tag and the longest search. The other conditions
+/// are tried here.
 class Conditions {
  public:
-  Conditions(const ListLinks& request, UnixMs now) : tags_(request.tags), now_(now) {
+  Conditions(const ListLinks& request, const Session& session)
+      : tags_(request.tags),
+        caller_(session.caller()),
+        now_(session.now()),
+        searches_(request.searches) {
     const std::string all = join(request.searches, "") + join(request.tags, "");
     if (!is_utf8(all) || contains(all, '\0')) {
       fail(ErrorCode::invalid, "the search or the tag is not UTF-8 text");
     }
-    for (const std::string& search : request.searches) {
-      if (!search.empty()) searches_.push_back(fold_case(search));
-    }
+    std::erase(searches_, "");
+    std::sort(searches_.begin(), searches_.end(),
+              [](const auto& a, const auto& b) { return a.size() > b.size(); });
     if (request.state.empty()) return;
     const auto* name = std::find(kStateNames.begin(), kStateNames.end(), request.state);
     if (name == kStateNames.end()) {
@@ -33,16 +38,20 @@ class Conditions {
   }
 
   [[nodiscard]] LinkFilter for_store() const {
-    constexpr std::size_t kSearchBytes = 64;
     LinkFilter filter;
     if (!tags_.empty()) filter.tag = tags_.front();
     if (state_ == LinkState::deleted) filter.deleted_before = INT64_MAX;
-    if (searches_.empty()) return filter;
-    std::string_view rest = searches_.front();
-    while (!rest.empty() && searches_.front().size() - rest.size() < kSearchBytes)
-      take_code_point(rest);
-    filter.search = searches_.front().substr(0, searches_.front().size() - rest.size());
     return filter;
+  }
+
+  /// Call it before the two below.
+  void read_searches(Tables& tables, const Domains& domains) {
+    phrases_.clear();
+    for (const std::string& search : searches_) phrases_.emplace_back(search, tables, domains);
+  }
+
+  [[nodiscard]] std::vector<Link> candidates(LinkTable& links, const LinkFilter& filter) const {
+    return phrases_.empty() ? links.list(filter) : phrases_.front().candidates(links, filter);
   }
 
   [[nodiscard]] bool hold_for(const Link& link) const {
@@ -52,17 +61,19 @@ class Conditions {
       return std::find(link.tags.begin(), link.tags.end(), tag) != link.tags.end();
     };
     if (!std::all_of(tags_.begin(), tags_.end(), has_tag)) return false;
-    if (searches_.empty()) return true;
-    const std::string text = fold_case(
-        join({link.target, link.title, join(link.keys(), "\n"), join(link.tags, "\n")}, "\n"));
-    return std::all_of(searches_.begin(), searches_.end(),
-                       [&](const std::string& part) { return contains_long(text, part); });
+    if (phrases_.empty()) return true;
+    SearchedText text;
+    text.add_link(link, may(caller_, Permission::edit, link));
+    return std::all_of(phrases_.begin(), phrases_.end(),
+                       [&](const SearchPhrase& phrase) { return phrase.finds(link, text); });
   }
 
  private:
   const std::vector<std::string>& tags_;
+  const Caller& caller_;
   const UnixMs now_;
   std::vector<std::string> searches_;
+  std::vector<SearchPhrase> phrases_;
   std::optional<LinkState> state_;
 };
 
@@ -76,7 +87,8 @@ Members members_of(LinkPage& page) {
 Members members_of(ListLinks& request) {
   constexpr unsigned kOmitted = Member::omitted;
   return {member("search", request.searches,
-                 "Part of a key, target, title or tag, in any letter case. All must be there."),
+                 "Part of a key, target, title or tag in any letter case, or a whole short URL. "
+                 "All must be there."),
           member("tag", request.tags, "An exact tag. All must be there."),
           member("userId", request.user, "The owner.").with(kOmitted),
           member("domain", request.domain, "A domain's host, or default.").with(kOmitted),
@@ -90,7 +102,7 @@ Members members_of(ListLinks& request) {
 
 LinkPage perform(Session& session, const ListLinks& request) {
   const std::int64_t limit = parse_integer("limit", std::to_string(request.limit), 1, kMaxPageSize);
-  const Conditions conditions(request, session.now());
+  Conditions conditions(request, session);
   const std::string owner =
       request.user.empty() ? "" : accept_owner(session.caller(), request.user);
   LinkFilter filter = conditions.for_store();
@@ -104,8 +116,9 @@ LinkPage perform(Session& session, const ListLinks& request) {
     if (!filter.user_id && !owner.empty())
       filter.user_id = tables.accounts.id_of(owner).value_or(-1);
     if (!request.domain.empty()) filter.domain_id = rules.domains().named(request.domain).id;
+    conditions.read_searches(tables, rules.domains());
     for (bool has_more = true; has_more; filter.limit = kMaxPageSize) {
-      std::vector<Link> links = tables.links.list(filter);
+      std::vector<Link> links = conditions.candidates(tables.links, filter);
       has_more = std::ssize(links) == filter.limit;
       for (Link& link : links) {
         filter.after_id = link.id;

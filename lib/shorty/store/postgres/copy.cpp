@@ -3,6 +3,7 @@
 #include "shorty/base/error.h"
 #include "shorty/base/text/escape.h"
 #include "shorty/base/text/text.h"
+#include "shorty/store/sql/search/trigram_search.h"
 #include "shorty/store/sql/sql_id_table.h"
 
 namespace shorty::postgres {
@@ -58,11 +59,12 @@ CopySummary copy_tables(SqlConnection& source, SqlConnection& destination, const
   CopySummary summary;
   for (const std::string& table :
        source.all("SELECT name FROM sqlite_master WHERE type = 'table' AND name NOT LIKE 'sqlite%' "
-                  "AND name != 'leases'",
+                  "AND name NOT IN ('leases', 'search_blocks')",
                   {}, text_in)) {
     const std::int64_t rows = copy_table(source, destination, table);
     if (table == "links") summary.links = rows;
   }
+  TrigramSearch(destination).fill();
   destination.execute("SELECT setval(pg_get_serial_sequence('users', 'id'), max(id)) FROM users",
                       {});
   destination.execute("SELECT setval('events_position_seq', max(position)) FROM events", {});

@@ -5,11 +5,9 @@
 #include <algorithm>
 #include <array>
 
-#include "shorty/base/crypto.h"
 #include "shorty/base/text/escape.h"
-#include "shorty/links/fields/redirect_record.h"
-#include "shorty/links/keys/spelling.h"
-#include "shorty/store/sql/link_rows.h"
+#include "shorty/store/sql/link_check.h"
+#include "shorty/store/sql/search/search_index.h"
 #include "shorty/store/sql/sql_link_table.h"
 
 namespace shorty {
@@ -82,47 +80,20 @@ class Checker {
     SqlLinkTable links(sql_);
     LinkFilter filter{.oldest_first = true, .limit = 1000};
     for (auto page = links.list(filter); !page.empty(); page = links.list(filter)) {
-      for (const Link& link : page) check_link(link);
+      check_derived_rows(sql_, page, [&](std::string problem) { add(std::move(problem)); });
       report_.links += std::ssize(page);
       filter.after_id = page.back().id;
     }
   }
 
- private:
-  void check_link(const Link& link) {
-    const auto complain = [&](std::string_view fault) {
-      add(fmt::format("the link {} {}", quote(link.key()), fault));
-    };
-    for (const std::string& key : link.keys()) {
-      const KeyPlace place = place_of(key);
-      const auto is_right = sql_.one(
-          "SELECT record, is_alias FROM redirects WHERE stem = ?1 AND branch = ?2 AND domain_id = "
-          "?3 AND key = ?4 AND link_id = ?5",
-          {place.stem, place.branch, link.domain_id, key, link.id}, [&](SqlRow& row) {
-            return row.text() == encode_record(link) &&
-                   row.boolean() == (key != link.generated_key);
-          });
-      if (!is_right) {
-        complain("cannot be reached by its key " + quote(key));
-      } else if (!*is_right) {
-        complain("differs from the redirect that is stored for its key " + quote(key));
-      }
-    }
-    for (const std::string& tag : link.tags) {
-      if (sql_.integer("SELECT 1 FROM link_tags WHERE tag = ?1 AND link_id = ?2", {tag, link.id}) ==
-          0) {
-        complain("cannot be found by its tag " + quote(tag));
-      }
-    }
-    if (sql_.integer("SELECT target_hash FROM links WHERE id = ?1", {link.id}) !=
-        target_hash(link.target)) {
-      complain("has a target that does not match its checksum");
-    }
-    if (link.has_password && !is_password_hash(link.password_hash)) {
-      complain("has a malformed password hash");
-    }
+  void check_search() {
+    of_this_kind_ = 0;
+    search_index_of(sql_)->verify([&](std::int64_t id) {
+      add(fmt::format("a search may miss the link with the ID {}", id));
+    });
   }
 
+ private:
   void add(std::string problem) {
     if (++of_this_kind_ <= kShownOfAKind) report_.problems.push_back(std::move(problem));
     if (of_this_kind_ == kShownOfAKind + 1) report_.problems.emplace_back("and more like these");
@@ -140,6 +111,7 @@ CheckReport check_consistency(SqlConnection& sql) {
   Checker checker(sql, report);
   checker.check_links();
   checker.check_rules();
+  checker.check_search();
   return report;
 }
 

@@ -6,6 +6,7 @@
 
 #include "shorty/base/text/text.h"
 #include "shorty/links/fields/link_fields.h"
+#include "shorty/store/sql/search/trigram_search.h"
 
 namespace shorty {
 namespace {
@@ -60,19 +61,17 @@ Link read_link(SqlRow& row) {
   return link;
 }
 
-const std::vector<std::string>& written_link_columns() {
-  static const std::vector<std::string> columns = [] {
-    std::vector<std::string> names{"id", "target_hash"};
-    for (const LinkField* field : stored_fields()) names.emplace_back(field->column);
-    return names;
-  }();
-  return columns;
+std::vector<std::string> written_link_columns(SqlEngine engine) {
+  std::vector<std::string> names{"id", "target_hash"};
+  for (const LinkField* field : stored_fields()) names.emplace_back(field->column);
+  if (engine == SqlEngine::postgresql) names.emplace_back("folded_text");
+  return names;
 }
 
-LinkValues::LinkValues(const Link& link) {
+LinkValues::LinkValues(const Link& link, SqlEngine engine) {
   // The values view the texts, which must therefore never move.
-  texts_.reserve(stored_fields().size());
-  values_.reserve(written_link_columns().size());
+  texts_.reserve(stored_fields().size() + 1);
+  values_.reserve(stored_fields().size() + 3);
   values_.emplace_back(link.id);
   values_.emplace_back(target_hash(link.target));
   for (const LinkField* field : stored_fields()) {
@@ -87,6 +86,9 @@ LinkValues::LinkValues(const Link& link) {
           texts_.emplace_back(text != nullptr ? std::move(*text) : field_text(value))));
     }
   }
+  if (engine != SqlEngine::postgresql) return;
+  values_.push_back(SqlValue::null_if_empty(
+      texts_.emplace_back(TrigramSearch::folded_text(searched_values(link)))));
 }
 
 }  // namespace shorty

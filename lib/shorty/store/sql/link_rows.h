@@ -17,12 +17,12 @@ std::string select_links(std::string_view conditions, std::string_view joined = 
 Link read_link(SqlRow& row);
 
 /// The columns that are written, in the order of LinkValues.
-const std::vector<std::string>& written_link_columns();
+std::vector<std::string> written_link_columns(SqlEngine engine);
 
 /// The parameters for those columns.
 class LinkValues {
  public:
-  explicit LinkValues(const Link& link);
+  LinkValues(const Link& link, SqlEngine engine);
   LinkValues(const LinkValues&) = delete;
   LinkValues& operator=(const LinkValues&) = delete;
 

@@ -112,8 +112,7 @@ class SqlWriter : public SqlConnection {
   [[nodiscard]] virtual bool is_in_transaction() const = 0;
 };
 
-/// An SQL engine that holds the current schema, and has the function
-/// `contains_folded(folded_part, text...)`. The promises are those of Store.
+/// An SQL engine that holds the current schema. The promises are those of Store.
 class SqlDatabase {
  public:
   using Work = std::function<void(SqlConnection&)>;

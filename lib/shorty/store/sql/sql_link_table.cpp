@@ -5,6 +5,7 @@
 #include <array>
 
 #include "shorty/base/text/text.h"
+#include "shorty/store/sql/link_query.h"
 #include "shorty/store/sql/link_rows.h"
 
 namespace shorty {
@@ -15,14 +16,28 @@ std::string_view live_and_owned_by(std::optional<std::int64_t> user_id) {
   return user_id ? "l.deleted_at IS NULL AND l.user_id = ?1" : "l.deleted_at IS NULL AND ?1 < 0";
 }
 
-/// `?1, ?2, ...` for all written columns, or `column = ?2, ...` for all but the ID.
-std::string column_parameters(bool as_assignments) {
-  std::vector<std::string> parts;
-  const std::vector<std::string>& columns = written_link_columns();
-  for (std::size_t i = as_assignments ? 1 : 0; i < columns.size(); ++i) {
-    parts.push_back(fmt::format("{}?{}", as_assignments ? columns[i] + " = " : "", i + 1));
+struct Writes {
+  explicit Writes(SqlEngine engine) {
+    const std::vector<std::string> columns = written_link_columns(engine);
+    std::vector<std::string> parameters;
+    std::vector<std::string> assignments;
+    for (const std::string& column : columns) {
+      parameters.push_back(fmt::format("?{}", parameters.size() + 1));
+      if (column != "id") assignments.push_back(column + " = " + parameters.back());
+    }
+    insert = fmt::format("INSERT INTO links ({}) VALUES ({}) ON CONFLICT DO NOTHING",
+                         join(columns, ", "), join(parameters, ", "));
+    update = fmt::format("UPDATE links SET {} WHERE id = ?1", join(assignments, ", "));
   }
-  return join(parts, ", ");
+
+  std::string insert;
+  std::string update;
+};
+
+const Writes& writes_on(SqlEngine engine) {
+  static const Writes on_sqlite(SqlEngine::sqlite);
+  static const Writes on_postgresql(SqlEngine::postgresql);
+  return engine == SqlEngine::sqlite ? on_sqlite : on_postgresql;
 }
 
 }  // namespace
@@ -51,38 +66,8 @@ void SqlLinkTable::find_alike(const Link& like, const std::function<bool(Link&)>
 }
 
 std::vector<Link> SqlLinkTable::list(const LinkFilter& filter) {
-  const bool by_tag = !filter.tag.empty();
-  const std::string_view id = by_tag ? "t.link_id" : "l.id";
-  const std::string_view beyond = filter.oldest_first ? ">" : "<";
-  const std::string_view direction = filter.oldest_first ? "ASC" : "DESC";
-  std::string conditions = fmt::format("{} {} ?1", id, beyond);
-  std::string order = fmt::format("{} {}", id, direction);
-  if (by_tag) conditions += " AND t.tag = ?2 AND l.id = t.link_id";
-  if (filter.user_id && !by_tag && sql_.engine() == SqlEngine::postgresql) {
-    // Put this way, only the index of users' links has the order. Otherwise the planner, knowing
-    // that one user has most links, reads them all to find another's few.
-    conditions = fmt::format("(l.user_id, l.id) {0} (?3, ?1) AND ?3 {0}= l.user_id", beyond);
-    order = fmt::format("l.user_id {}, {}", direction, order);
-  } else if (filter.user_id) {
-    conditions += " AND l.user_id = ?3";
-  }
-  if (!filter.search.empty()) {
-    conditions +=
-        " AND contains_folded(?4, l.target, l.title, l.alias, l.generated_key, l.tags, "
-        "l.other_aliases)";
-  }
-  if (filter.domain_id) conditions += " AND l.domain_id = ?5";
-  // These repeat the conditions of the partial indexes, so that the planner can use them.
-  if (filter.domain_id.value_or(kDefaultDomain) != kDefaultDomain)
-    conditions += " AND l.domain_id != 0";
-  conditions += filter.deleted_before ? " AND l.deleted_at IS NOT NULL AND l.deleted_at < ?6"
-                                      : " AND l.deleted_at IS NULL";
-  conditions += fmt::format(" ORDER BY {} LIMIT ?7", order);
-  return sql_.all(select_links(conditions, by_tag ? "link_tags t CROSS JOIN " : ""),
-                  {filter.after_id.value_or(filter.oldest_first ? -1 : INT64_MAX), filter.tag,
-                   filter.user_id.value_or(0), filter.search, filter.domain_id.value_or(0),
-                   filter.deleted_before.value_or(0), filter.limit},
-                  read_link);
+  if (!filter.search.empty()) return search_index().find(filter);
+  return LinkQuery(filter, sql_.engine()).run(sql_);
 }
 
 LinkTotals SqlLinkTable::totals(std::optional<std::int64_t> user_id) {
@@ -111,18 +96,18 @@ std::vector<Link> SqlLinkTable::ranked(std::optional<std::int64_t> user_id, Link
 }
 
 bool SqlLinkTable::insert(const Link& link) {
-  static const std::string query =
-      fmt::format("INSERT INTO links ({}) VALUES ({}) ON CONFLICT DO NOTHING",
-                  join(written_link_columns(), ", "), column_parameters(false));
-  if (sql_.execute(query, LinkValues(link).parameters()) == 0) return false;
+  const SqlEngine engine = sql_.engine();
+  if (sql_.execute(writes_on(engine).insert, LinkValues(link, engine).parameters()) == 0)
+    return false;
+  search_index().note(link, true);
   index_tags(link);
   return true;
 }
 
 void SqlLinkTable::update(const Link& before, const Link& after) {
-  static const std::string query =
-      fmt::format("UPDATE links SET {} WHERE id = ?1", column_parameters(true));
-  sql_.send(query, LinkValues(after).parameters());
+  const SqlEngine engine = sql_.engine();
+  sql_.send(writes_on(engine).update, LinkValues(after, engine).parameters());
+  search_index().note(after, false);
   if (before.tags == after.tags) return;
   unindex_tags(before);
   index_tags(after);
@@ -130,7 +115,13 @@ void SqlLinkTable::update(const Link& before, const Link& after) {
 
 void SqlLinkTable::erase(const Link& link) {
   sql_.send("DELETE FROM links WHERE id = ?1", {link.id});
+  search_index().forget(link.id);
   unindex_tags(link);
+}
+
+SearchIndex& SqlLinkTable::search_index() {
+  if (!search_index_) search_index_ = search_index_of(sql_);
+  return *search_index_;
 }
 
 void SqlLinkTable::index_tags(const Link& link) {

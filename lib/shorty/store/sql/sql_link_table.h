@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "shorty/links/link_table.h"
+#include "shorty/store/sql/search/search_index.h"
 #include "shorty/store/sql/sql.h"
 
 namespace shorty {
@@ -25,10 +26,12 @@ class SqlLinkTable final : public LinkTable {
   void erase(const Link& link) override;
 
  private:
+  SearchIndex& search_index();
   void index_tags(const Link& link);
   void unindex_tags(const Link& link);
 
   SqlConnection& sql_;
+  std::unique_ptr<SearchIndex> search_index_;
 };
 
 }  // namespace shorty

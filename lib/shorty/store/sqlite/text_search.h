@@ -7,8 +7,8 @@ struct sqlite3_value;
 
 namespace shorty {
 
-/// Adds the SQL function `contains_folded(folded_part, text...)`, since LIKE knows the letter case
-/// of ASCII only. Returns SQLite's status.
+/// Adds the SQL functions that SearchBlocks needs, and returns SQLite's status. They are
+/// `searched_text(COLUMNS)`, `contains_folded(folded_part, COLUMNS)` and `has_grams(set, subset)`.
 int add_text_search(sqlite3* handle);
 
 /// A view of a value's text, without the copy that a terminating NUL would cost.

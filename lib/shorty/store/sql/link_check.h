@@ -1,0 +1,17 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "shorty/links/link.h"
+#include "shorty/store/sql/sql.h"
+
+namespace shorty {
+
+/// Compares a run of links, in rising order of ID, with the rows that are derived from them, and
+/// gives `report` each problem. It takes three queries, however many links there are.
+void check_derived_rows(SqlConnection& sql, const std::vector<Link>& links,
+                        const std::function<void(std::string)>& report);
+
+}  // namespace shorty

@@ -1,0 +1,53 @@
+"""Searches, exports and checks of many links on PostgreSQL, judged by the work they ask for."""
+
+import re
+
+from harness import query, wait_for
+from on_postgres import *  # noqa: F401, F403
+from on_postgres import node
+from test_search import add_plain_links, keys
+
+
+def statements(postgres, shorty, *args):
+    """How many the server is asked to run for one command."""
+    log = postgres.folder / "log"
+    start = log.stat().st_size
+    postgres.sql(f"ALTER DATABASE {shorty.db.name} SET log_statement = 'all'")
+    shorty.ok(*args)
+    postgres.sql(f"ALTER DATABASE {shorty.db.name} RESET log_statement")
+    return len(re.findall(rb"LOG: +execute", log.read_bytes()[start:]))
+
+
+def test_export_and_check_take_no_statement_for_each_link(shorty, postgres):
+    shorty.ok("import", "-", stdin="key,longURL,tags,visits\n" + "".join(
+        f"key{number},https://example.com/{number}/ü,tag,3\n" for number in range(2000)))
+    query(shorty.db, "INSERT INTO visit_counts (link_id, visits, day, referrer, browser, system) "
+                     "SELECT id, 3, 19000, '', 'Firefox', 'Linux' FROM links")
+    for command in ["export"], ["export", "--format", "csv"], ["check"]:
+        assert 0 < statements(postgres, shorty, *command) < 60, command
+
+
+def test_a_search_uses_the_trigram_index(shorty):
+    key = shorty.create("https://example.com/Москва")
+    add_plain_links(shorty, 1100)
+    assert keys(shorty, "--search", "москва") == [key]
+    wait_for(lambda: query(shorty.db, "SELECT idx_tup_read FROM pg_stat_user_indexes "
+                                      "WHERE indexrelname = 'links_by_text'") == [(1,)],
+             "PostgreSQL's statistics")
+
+
+def test_a_search_works_without_the_extension_which_can_come_later(postgres, tmp_path):
+    database = postgres.new_database()
+    query(database, "CREATE SCHEMA shorty AUTHORIZATION shorty; "
+                    f"ALTER DATABASE {database.name} OWNER TO postgres")
+    shorty = node(tmp_path / "home", database)
+    key = shorty.create("https://example.com/needle")
+    query(database, """
+        INSERT INTO links (id, generated_key, target, created_at, target_hash, user_id,
+                           redirect_status, forward_query, forward_path, disabled)
+        SELECT id + n, n, 'https://plain.example/1' || n, 0, n, user_id, 302, 0, 0, 0
+        FROM links, generate_series(1, 25000) n""")
+    indexes = "SELECT count(*) FROM pg_indexes WHERE indexname = 'links_by_text'"
+    assert (query(database, indexes), keys(shorty, "--search", "needle")) == ([(0,)], [key])
+    query(database, "SELECT shorty.index_searches()")
+    assert (query(database, indexes), keys(shorty, "--search", "needle")) == ([(1,)], [key])
