@@ -7,6 +7,7 @@ option(SHORTY_FUZZ "Build the fuzz targets; needs Clang and SHORTY_TESTS" OFF)
 option(SHORTY_POSTGRESQL "Work with PostgreSQL, if libpq is found" ON)
 option(SHORTY_REDIS "Work with Redis, if hiredis is found" ON)
 option(SHORTY_GEOIP "Read country databases, if libmaxminddb is found" ON)
+option(SHORTY_UNITY "Compile the files of each folder as one unit" ON)
 set(SHORTY_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
@@ -71,6 +72,18 @@ if(SHORTY_GEOIP)
   find_library(MAXMINDDB_LIBRARY NAMES libmaxminddb.a maxminddb)
   find_path(MAXMINDDB_INCLUDE_DIR maxminddb.h)
 endif()
+
+# Most of a build goes to reading headers, which the files of a folder then do only once. So two
+# files in one folder must not give the same name to different things, even privately.
+function(shorty_compile_by_folder target)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ${SHORTY_UNITY} UNITY_BUILD_MODE GROUP)
+  foreach(source IN LISTS ARGN)
+    file(RELATIVE_PATH folder "${PROJECT_SOURCE_DIR}" "${source}")
+    get_filename_component(folder "${folder}" DIRECTORY)
+    string(MAKE_C_IDENTIFIER "${folder}" group)
+    set_source_files_properties("${source}" PROPERTIES UNITY_GROUP ${group})
+  endforeach()
+endfunction()
 
 add_subdirectory(lib)
 add_subdirectory(cli)

@@ -6,6 +6,8 @@ set(libraries shorty_http shorty_store shorty_transfer shorty_web shorty_qr)
 
 file(GLOB_RECURSE unit_sources CONFIGURE_DEPENDS unit/*.cpp)
 add_executable(unit_tests ${unit_sources})
+list(FILTER unit_sources EXCLUDE REGEX "/support/")
+shorty_compile_by_folder(unit_tests ${unit_sources})
 target_include_directories(unit_tests PRIVATE "${PROJECT_SOURCE_DIR}")
 target_link_libraries(unit_tests PRIVATE ${libraries} doctest::doctest "${RAPIDCHECK_LIBRARY}")
 # Optimising the assertion macros takes far longer than running them.

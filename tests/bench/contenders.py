@@ -106,6 +106,6 @@ def nginx(folder, tls=False):
 
 
 def shorty(database, binary=SHORTY, tls=False):
-    keys = ["--tls-cert", database.with_name("cert.pem"), "--tls-key", database.with_name("key.pem")]
+    keys = ["--tls-cert", database.parent / "cert.pem", "--tls-key", database.parent / "key.pem"]
     return listening(lambda port: on_database(database, "serve", "--listen", f"127.0.0.1:{port}",
                                               *(keys if tls else []), binary=binary), tls)

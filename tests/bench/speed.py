@@ -47,7 +47,7 @@ class Bench:
                 for figure, each in ratios.items()), flush=True)
 
     def compare(self, part, load, tls=False, connection="keep-alive"):
-        """nginx answers its constant 302 to the same visits; to popular ones if these are creates."""
+        """nginx answers its constant 302 to the same visits, or else to popular ones."""
         keys = self.links()[1]
         visits = (load if load == "spread" else "popular", keys, connection)
         databases = {name: self.links(binary)[0] for name, binary in self.programs.items()}
@@ -99,7 +99,7 @@ class Bench:
         self.take_turns({"small": self.links(), "large": links(self.folder, self.options.large)})
 
     def cold(self):
-        """One connection visits one cached link, while others visit links that are not in memory."""
+        """One connection visits one cached link, while others visit links on the disk."""
         one_key, seconds = self.folder / "one.keys", self.options.seconds
         for name, binary in self.programs.items():
             database, keys = self.links(binary)

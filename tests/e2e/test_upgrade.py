@@ -46,7 +46,8 @@ def fill(old):
     old.create(URL + "locked", "--alias", "locked", "--password-stdin", stdin="sesame")
     old.ok("delete", old.create(URL + "deleted"))
     server = old.serve()
-    for headers in (BROWSER, {**BROWSER, "Referer": "https://news.example/"}, {"User-Agent": "Googlebot/2.1"}):
+    for headers in (BROWSER, {**BROWSER, "Referer": "https://news.example/"},
+                    {"User-Agent": "Googlebot/2.1"}):
         assert server.get("/Docs", headers=headers).status == 302
     cookie = server.post("/api/v1/session", token=token).headers["Set-Cookie"].partition(";")[0]
     assert server.stop() == 0

@@ -5,22 +5,21 @@
 namespace shorty {
 
 void append_json(std::string& out, const Json& value) {
-  using Kind = Json::Kind;
-  if (value.kind == Kind::string) return append_json_string(out, value.text);
-  if (value.kind != Kind::array && value.kind != Kind::object) {
-    out += value.kind == Kind::null ? std::string_view("null") : value.text;
+  if (value.kind == Json::Kind::string) return append_json_string(out, value.text);
+  if (value.kind != Json::Kind::array && value.kind != Json::Kind::object) {
+    out += value.kind == Json::Kind::null ? std::string_view("null") : value.text;
     return;
   }
-  out += value.kind == Kind::array ? '[' : '{';
+  out += value.kind == Json::Kind::array ? '[' : '{';
   for (const Json& child : value.children) {
     if (&child != &value.children.front()) out += ',';
-    if (value.kind == Kind::object) {
+    if (value.kind == Json::Kind::object) {
       append_json_string(out, child.name);
       out += ':';
     }
     append_json(out, child);
   }
-  out += value.kind == Kind::array ? ']' : '}';
+  out += value.kind == Json::Kind::array ? ']' : '}';
 }
 
 }  // namespace shorty

@@ -19,12 +19,12 @@ std::string_view without_ascii_punctuation(std::string_view text) {
 }
 
 std::string without_hyphens_and_styles(std::string_view folded) {
-  constexpr char32_t kEmojiStyle = 0xFE0F;
+  constexpr char32_t kVariationSelector = 0xFE0F;
   std::string kept;
   while (!folded.empty()) {
     const std::string_view rest = folded;
     const char32_t c = take_code_point(folded);
-    if (c != '-' && c != kEmojiStyle) kept += rest.substr(0, rest.size() - folded.size());
+    if (c != '-' && c != kVariationSelector) kept += rest.substr(0, rest.size() - folded.size());
   }
   return kept;
 }

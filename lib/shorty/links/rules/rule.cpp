@@ -16,8 +16,8 @@ using Kind = ConditionKind;
 
 constexpr std::size_t kMaxValues = 256;
 constexpr std::size_t kMaxQueryBytes = 256;
-constexpr std::array<std::string_view, 8> kDevices{"ios",   "android", "mobile",   "windows",
-                                                   "macos", "linux",   "chromeos", "desktop"};
+constexpr std::array<std::string_view, 8> kDeviceNames{"ios",   "android", "mobile",   "windows",
+                                                       "macos", "linux",   "chromeos", "desktop"};
 
 std::string_view name_of(Kind kind) { return kConditionNames.at(static_cast<std::size_t>(kind)); }
 
@@ -74,7 +74,7 @@ std::int64_t read_share(std::string_view typed) {
 
 std::string read_value(const std::string& typed, Zone zone, Condition& condition) {
   switch (condition.kind) {
-    case Kind::device: return one_of(kDevices, condition.kind, typed);
+    case Kind::device: return one_of(kDeviceNames, condition.kind, typed);
     case Kind::browser:
       return equal_ignoring_case(typed, "Other") ? "Other"
                                                  : one_of(kBrowserNames, condition.kind, typed);

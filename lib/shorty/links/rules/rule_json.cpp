@@ -7,8 +7,6 @@
 namespace shorty {
 namespace {
 
-using Kind = Json::Kind;
-
 template <typename Items, typename ToLine>
 std::vector<std::string> numbered_lines(const Items& items, const ToLine& to_line) {
   if (items.size() > kMaxRules) {
@@ -30,8 +28,8 @@ std::vector<std::string> numbered_lines(const Items& items, const ToLine& to_lin
 std::vector<std::string> values_of(const Json& condition) {
   std::vector<std::string> values;
   for (const Json& value :
-       condition.kind == Kind::array ? condition.children : std::vector{condition}) {
-    if (value.kind != Kind::string && value.kind != Kind::number) {
+       condition.kind == Json::Kind::array ? condition.children : std::vector{condition}) {
+    if (value.kind != Json::Kind::string && value.kind != Json::Kind::number) {
       fail(ErrorCode::invalid, "the values of a condition must be strings or numbers");
     }
     values.push_back(value.text);
@@ -44,7 +42,7 @@ std::string line_of(const Json& json) {
   const Json* when = fields.any("when");
   Rule rule{.target = fields.string("longURL").value_or("")};
   fields.refuse_others();
-  if (when == nullptr || when->kind != Kind::object || when->children.empty()) {
+  if (when == nullptr || when->kind != Json::Kind::object || when->children.empty()) {
     fail(ErrorCode::invalid,
          R"(when must be an object of conditions, such as {{"device":["ios"]}})");
   }
@@ -61,28 +59,29 @@ std::string line_of(const Json& json) {
 }  // namespace
 
 Json rules_json(const std::vector<std::string>& lines) {
-  Json array{.kind = Kind::array};
+  Json array{.kind = Json::Kind::array};
   for (const std::string& line : lines) {
     Rule rule = read_rule(line, Zone::utc);
-    Json when{Kind::object, "", "when"};
+    Json when{Json::Kind::object, "", "when"};
     for (const Condition& condition : rule.when) {
       Json& values = when.children.emplace_back(
-          Json{Kind::array, "",
+          Json{Json::Kind::array, "",
                std::string(kConditionNames.at(static_cast<std::size_t>(condition.kind)))});
       for (const std::string& value : condition.values)
-        values.children.push_back({Kind::string, value});
+        values.children.push_back({Json::Kind::string, value});
     }
     array.children.push_back(
-        {Kind::object,
+        {Json::Kind::object,
          "",
          "",
-         {std::move(when), {Kind::string, std::move(rule.target), "longURL"}}});
+         {std::move(when), {Json::Kind::string, std::move(rule.target), "longURL"}}});
   }
   return array;
 }
 
 std::vector<std::string> read_rules_json(const Json& rules) {
-  if (rules.kind != Kind::array) throw Error(ErrorCode::invalid, "rules must be an array", "rules");
+  if (rules.kind != Json::Kind::array)
+    throw Error(ErrorCode::invalid, "rules must be an array", "rules");
   return numbered_lines(rules.children, line_of);
 }
 

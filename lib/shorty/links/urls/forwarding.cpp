@@ -12,7 +12,7 @@
 namespace shorty {
 namespace {
 
-std::string encode(std::string_view text) {
+std::string encode_forwarded(std::string_view text) {
   return percent_encode(text, [](char c) { return c <= ' ' || c > '~' || c == '#' || c == '\\'; });
 }
 
@@ -38,13 +38,14 @@ std::optional<std::string> forward(const Destination& link, const std::string& o
     return std::nullopt;
   std::string target = own.substr(0, own.size() - url.query.size() - url.fragment.size());
   if (!rest.empty() && url.path.ends_with('/')) rest.remove_prefix(1);
-  target += encode(rest);
+  target += encode_forwarded(rest);
   if (query.empty()) {
     target += url.query;
   } else {
     std::string kept(url.query.substr(url.query.empty() ? 0 : 1));
     if (link.replace_query) kept = without_parameters_of(kept, query);
-    target += '?' + kept + (kept.empty() || kept.ends_with('&') ? "" : "&") + encode(query);
+    target +=
+        '?' + kept + (kept.empty() || kept.ends_with('&') ? "" : "&") + encode_forwarded(query);
   }
   return target += url.fragment;
 }

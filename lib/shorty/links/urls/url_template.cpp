@@ -25,7 +25,7 @@ bool is_placeholder(std::string_view word) {
 }
 
 /// Also behind an encoded slash or backslash, which some servers decode first.
-bool climbs(std::string_view path) {
+bool has_parent_segment(std::string_view path) {
   std::string decoded = percent_decode(path);
   std::replace(decoded.begin(), decoded.end(), '\\', '/');
   const std::vector<std::string_view> segments = split(decoded, '/');
@@ -105,7 +105,7 @@ void check_template(std::string_view url) {
     refuse(
         "has no placeholder; write {path} for the path after the key, or {1} to {9} for its "
         "segments");
-  if (climbs(parts.path)) refuse("has '..' in its path");
+  if (has_parent_segment(parts.path)) refuse("has '..' in its path");
 }
 
 std::optional<std::string> fill_template(std::string_view url, std::string_view rest) {
@@ -116,7 +116,7 @@ std::optional<std::string> fill_template(std::string_view url, std::string_view 
   std::string filled(url.substr(0, path_at));
   append_filled(filled, parts.path, path, parts.has_authority ? Slashes::kept : Slashes::encoded);
   // Without a host, an empty value between two slashes would make one of what follows.
-  if (climbs(std::string_view(filled).substr(path_at)) ||
+  if (has_parent_segment(std::string_view(filled).substr(path_at)) ||
       (!parts.has_authority && split_url(filled).has_authority)) {
     return std::nullopt;
   }

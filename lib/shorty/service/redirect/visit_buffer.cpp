@@ -15,7 +15,7 @@ constexpr std::size_t kMaxReferrers = 20'000;
 constexpr std::size_t kCountsPerWrite = 4000;
 
 /// What is counted. Its names are numbers, so that it is small and quick to compare.
-struct Kind {
+struct VisitKind {
   std::int64_t link_id = 0;
   std::int32_t day = 0;
   std::uint16_t referrer = 0;
@@ -24,10 +24,10 @@ struct Kind {
   std::uint16_t country = 0;
   std::uint16_t rule = 0;
 
-  bool operator==(const Kind&) const = default;
+  bool operator==(const VisitKind&) const = default;
 };
 
-std::size_t hash_value(const Kind& kind) {
+std::size_t hash_value(const VisitKind& kind) {
   return static_cast<std::uint64_t>(kind.link_id) * 1'000'003 + kind.referrer * 1021U +
          kind.browser * 29U + kind.system + kind.country * 65'537U + kind.rule * 4099U;
 }
@@ -56,20 +56,21 @@ class Names {
 
 class VisitBuffer::Sums {
  public:
-  using Sum = std::pair<Kind, std::int64_t>;
+  using Sum = std::pair<VisitKind, std::int64_t>;
 
   [[nodiscard]] std::size_t size() const { return counts_.size(); }
 
   bool add(std::int64_t link_id, std::int64_t day, const Visitor& visitor,
            std::string_view referrer, std::int64_t count, std::size_t max_counts) {
-    const Kind kind{link_id,
-                    static_cast<std::int32_t>(day),
-                    static_cast<std::uint16_t>(referrers_.number_of(referrer)),
-                    static_cast<std::uint8_t>(agents_.number_of(visitor.browser)),
-                    static_cast<std::uint8_t>(agents_.number_of(visitor.system)),
-                    static_cast<std::uint16_t>(
-                        visitor.country.empty() ? 0 : 1 + countries_.number_of(visitor.country)),
-                    static_cast<std::uint16_t>(visitor.rule)};
+    const VisitKind kind{
+        link_id,
+        static_cast<std::int32_t>(day),
+        static_cast<std::uint16_t>(referrers_.number_of(referrer)),
+        static_cast<std::uint8_t>(agents_.number_of(visitor.browser)),
+        static_cast<std::uint8_t>(agents_.number_of(visitor.system)),
+        static_cast<std::uint16_t>(
+            visitor.country.empty() ? 0 : 1 + countries_.number_of(visitor.country)),
+        static_cast<std::uint16_t>(visitor.rule)};
     if (const auto sum = counts_.find(kind); sum != counts_.end()) {
       sum->second += count;
       return true;
@@ -91,7 +92,7 @@ class VisitBuffer::Sums {
   }
 
   [[nodiscard]] VisitCount to_count(const Sum& sum) const {
-    const Kind& kind = sum.first;
+    const VisitKind& kind = sum.first;
     return {kind.link_id,
             kind.day,
             referrers_.name_of(kind.referrer),
@@ -103,7 +104,7 @@ class VisitBuffer::Sums {
   }
 
  private:
-  boost::unordered_flat_map<Kind, std::int64_t> counts_;
+  boost::unordered_flat_map<VisitKind, std::int64_t> counts_;
   Names referrers_;
   Names agents_;
   Names countries_;

@@ -9,12 +9,10 @@
 namespace shorty {
 namespace {
 
-constexpr std::size_t kNone = std::string_view::npos;
-
 /// Digits in groups of three, or of two and then three as in India, with one kind of separator.
 std::optional<std::uint64_t> read_grouped(std::string_view text) {
   const std::size_t first = text.find_first_not_of("0123456789");
-  if (first == kNone) return parse_unsigned(text);
+  if (first == std::string_view::npos) return parse_unsigned(text);
   if (first == 0 || first > 3 || text.front() == '0' || !contains(",. '", text[first])) return {};
   const std::vector<std::string_view> groups = split(text, text[first]);
   std::string digits(groups.front());
@@ -30,7 +28,8 @@ std::optional<std::uint64_t> read_scientific(std::string_view mantissa, std::str
   const auto power = parse_unsigned(exponent.substr(exponent.starts_with('+') ? 1 : 0));
   const std::size_t point = std::min(mantissa.find_first_of(".,"), mantissa.size());
   std::string fraction(mantissa.substr(std::min(point + 1, mantissa.size())));
-  if (!power || *power > 18 || point == 0 || fraction.find_first_not_of('0', *power) != kNone)
+  if (!power || *power > 18 || point == 0 ||
+      fraction.find_first_not_of('0', *power) != std::string_view::npos)
     return {};
   fraction.resize(*power, '0');
   return parse_unsigned(std::string(mantissa.substr(0, point)) + fraction);
@@ -50,12 +49,14 @@ std::string plain_number(std::string_view cell) {
 }
 
 std::optional<std::uint64_t> read_number(std::string_view text) {
-  if (const std::size_t e = text.find('e'); e != kNone) {
+  if (const std::size_t e = text.find('e'); e != std::string_view::npos) {
     return read_scientific(text.substr(0, e), text.substr(e + 1));
   }
   if (const auto number = read_grouped(text)) return number;
   const std::size_t point = text.find_last_of(".,");
-  if (point == kNone || text.find_first_not_of('0', point + 1) != kNone) return std::nullopt;
+  if (point == std::string_view::npos ||
+      text.find_first_not_of('0', point + 1) != std::string_view::npos)
+    return std::nullopt;
   return read_grouped(text.substr(0, point));
 }
 

@@ -60,18 +60,18 @@ constexpr auto kSynonyms = std::to_array<Synonyms>({
     {Field::enabled, "enabled isenabled active isactive public ispublic published"},
 });
 
-constexpr std::size_t kNone = std::string_view::npos;
+constexpr std::size_t kNoRank = std::string_view::npos;
 constexpr std::size_t kLastResort = 1000;
 
 std::size_t rank(const Synonyms& synonyms, std::string_view name) {
   const std::size_t place = word_rank(name, synonyms.names);
-  if (place != kNone) return place;
+  if (place != kNoRank) return place;
   if (synonyms.field == Field::password && contains(name, "password")) return kLastResort;
   // Such as `Landing page URL`.
   const bool is_some_url = name.ends_with("url") || name.ends_with("link");
   const bool is_short = contains(name, "short") || contains(name, "custom") ||
                         is_one_of(name, "bitlink tinyurl vanityurl");
-  return synonyms.field == Field::target && is_some_url && !is_short ? kLastResort : kNone;
+  return synonyms.field == Field::target && is_some_url && !is_short ? kLastResort : kNoRank;
 }
 
 /// `Source` is a key beside `Target`, but a campaign's source beside `URL`.
@@ -85,7 +85,7 @@ std::size_t word_rank(std::string_view word, std::string_view words) {
   for (std::size_t place = 0; !words.empty(); ++place) {
     if (take_until(words, ' ') == word) return place;
   }
-  return kNone;
+  return kNoRank;
 }
 
 std::string plain_name(std::string_view name) {
@@ -126,18 +126,18 @@ Columns match_columns(std::vector<std::string> names) {
   std::string_view target_name;
   for (const Synonyms& synonyms : kSynonyms) {
     if (synonyms.field == Field::id && !columns.from_shorty) continue;
-    std::size_t best = kNone;
-    std::size_t best_rank = kNone;
+    std::size_t best = kNoRank;
+    std::size_t best_rank = kNoRank;
     for (std::size_t i = 0; i < plain.size(); ++i) {
       const std::size_t place =
-          columns.fields[i] == Field::unknown ? rank(synonyms, plain[i]) : kNone;
-      if (place == kNone || !fits_target(plain[i], target_name)) continue;
+          columns.fields[i] == Field::unknown ? rank(synonyms, plain[i]) : kNoRank;
+      if (place == kNoRank || !fits_target(plain[i], target_name)) continue;
       if (synonyms.field >= Field::password) columns.fields[i] = synonyms.field;
       if (place >= best_rank) continue;
       best = i;
       best_rank = place;
     }
-    if (best == kNone) continue;
+    if (best == kNoRank) continue;
     columns.fields[best] = synonyms.field;
     if (synonyms.field == Field::target) target_name = plain[best];
   }

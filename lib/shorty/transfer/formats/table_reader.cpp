@@ -11,7 +11,6 @@ namespace shorty {
 namespace {
 
 constexpr std::string_view kSeparators = ",;\t|";
-constexpr std::size_t kNone = std::string_view::npos;
 
 bool is_remark(std::string_view line) { return line.starts_with('#') || line.starts_with("```"); }
 
@@ -32,7 +31,8 @@ bool starts_like_url(std::string_view line) {
   line = trim(line);
   if (line.starts_with('"')) line.remove_prefix(1);
   const std::string_view start = line.substr(0, line.find_first_of("/?"));
-  return start.find_first_of(" ,;\t|<") == kNone && start.find_first_of(".:") != kNone;
+  return start.find_first_of(" ,;\t|<") == std::string_view::npos &&
+         start.find_first_of(".:") != std::string_view::npos;
 }
 
 /// Whether the lines are URLs, and not a table whose columns are unknown.
@@ -86,7 +86,8 @@ class TableReader final : public RecordReader {
     for (const std::string_view line : lines) {
       if (contains(line, "://")) continue;
       for (const char separator : kSeparators) {
-        if (split_csv_row(line, {separator}, cells_) == kNone || cells_.size() > kMaxColumns ||
+        if (split_csv_row(line, {separator}, cells_) == std::string_view::npos ||
+            cells_.size() > kMaxColumns ||
             (cells_.size() == 1 && separator != kSeparators.front())) {
           continue;
         }
@@ -121,8 +122,9 @@ class TableReader final : public RecordReader {
       const bool quoted_url = dialect_.separator == 0 && text.starts_with('"');
       const std::size_t size = split_csv_row(text, quoted_url ? CsvDialect() : dialect_, cells_);
       if (size > kMaxRecordBytes) {
-        record_.problem =
-            size != kNone ? kRecordTooLong : "a quote is left open, or the record is over 1 MiB";
+        record_.problem = size != std::string_view::npos
+                              ? kRecordTooLong
+                              : "a quote is left open, or the record is over 1 MiB";
         text_.skip_line();
         return true;
       }

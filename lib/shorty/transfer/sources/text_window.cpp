@@ -46,8 +46,8 @@ TextWindow::TextWindow(const ByteSource& source, const std::string& encoding) : 
 }
 
 void TextWindow::read_chunk() {
-  constexpr std::size_t kChunkBytes = 262'144;
-  const std::string chunk = source_.read(offset_, kChunkBytes);
+  constexpr std::size_t kReadBytes = 262'144;
+  const std::string chunk = source_.read(offset_, kReadBytes);
   offset_ += chunk.size();
   if (!decoder_) {
     buffer_ += chunk;
