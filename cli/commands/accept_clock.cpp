@@ -6,7 +6,7 @@
 namespace shorty::cli {
 namespace {
 
-int run(Context& context) {
+int run_accept_clock(Context& context) {
   const std::int64_t ahead_ms = context.service().accept_clock();
   if (context.json()) {
     context.output().line(JsonWriter().integer("aheadMs", ahead_ms).finish());
@@ -26,7 +26,7 @@ Command accept_clock_command() {
   return {.name = "accept-clock",
           .summary = "Issue IDs again after a run under a clock that was set ahead",
           .examples = {"shorty accept-clock"},
-          .run = run};
+          .run = run_accept_clock};
 }
 
 }  // namespace shorty::cli

@@ -32,7 +32,7 @@ void remove_if_stopped(const std::string& path) {
   }
 }
 
-int run(Context& context) {
+int run_backup(Context& context) {
   const SqliteDatabase* database = context.storage().sqlite();
   if (database == nullptr) {
     fail(ErrorCode::invalid,
@@ -61,7 +61,7 @@ Command backup_command() {
           .operand = "FILE",
           .examples = {"shorty backup /var/backups/shorty.db",
                        "shorty backup today.db && shorty --db today.db check"},
-          .run = run};
+          .run = run_backup};
 }
 
 }  // namespace shorty::cli

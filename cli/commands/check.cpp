@@ -19,7 +19,7 @@ int print_engine(Context& context) {
   return 0;
 }
 
-int run(Context& context) {
+int run_check(Context& context) {
   if (context.arguments().has("engine")) return print_engine(context);
   SqliteDatabase* file = context.storage().sqlite();
   PostgresDatabase* server = context.storage().postgres();
@@ -51,7 +51,7 @@ Command check_command() {
           .summary = "Verify the database or a backup, and say what is wrong",
           .options = {{"engine", "", "Only print sqlite, postgresql or none, without connecting"}},
           .examples = {"shorty check", "shorty --db /var/backups/shorty.db check"},
-          .run = run};
+          .run = run_check};
 }
 
 }  // namespace shorty::cli

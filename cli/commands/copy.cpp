@@ -10,7 +10,7 @@
 namespace shorty::cli {
 namespace {
 
-int run(Context& context) {
+int run_copy(Context& context) {
   const auto url = context.arguments().text("to");
   if (!url) fail(ErrorCode::invalid, "say where to copy to, with --to postgresql://USER@HOST/NAME");
   require_postgres_url(*url, "--to");
@@ -44,7 +44,7 @@ Command copy_command() {
       .summary = "Copy the whole SQLite database into an empty PostgreSQL one",
       .options = {{"to", "URL", "The postgresql:// URL; PGPASSWORD keeps its password out of ps"}},
       .examples = {"shorty copy --to postgresql://shorty@db.example/shorty"},
-      .run = run};
+      .run = run_copy};
 }
 
 }  // namespace shorty::cli

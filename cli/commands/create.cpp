@@ -82,7 +82,7 @@ int create_from_lines(Context& context, const CreateLink& options) {
   }
 }
 
-int run(Context& context) {
+int run_create(Context& context) {
   const Arguments& arguments = context.arguments();
   const bool reads_lines = arguments.operand() == "-";
   for (const char* option : {"alias", "password-stdin"}) {
@@ -111,7 +111,7 @@ Command create_command() {
           .examples = {"shorty create https://example.com/a/long/path",
                        "shorty create example.com/docs --alias docs --expires 7d --tag team",
                        "shorty create - < urls.txt | paste urls.txt -"},
-          .run = run};
+          .run = run_create};
 }
 
 }  // namespace shorty::cli

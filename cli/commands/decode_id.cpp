@@ -27,7 +27,7 @@ int decode_each(Context& context, const IdDecoder& decoder) {
   });
 }
 
-int run(Context& context) {
+int run_decode_id(Context& context) {
   const Arguments& arguments = context.arguments();
   const IdDecoder decoder({read_layout_choice(context), arguments.text("shard-by")});
   const bool annotate = arguments.has("annotate");
@@ -52,7 +52,7 @@ bool is_push_id(std::string_view word) {
   return !word.starts_with("--") && read_spelled_id(word, *find_layout("pushid"));
 }
 
-std::vector<Option> options() {
+std::vector<Option> decode_id_options() {
   std::vector<std::string> layouts = layout_names();
   layouts.emplace_back("all");
   return {{.name = "layout",
@@ -79,7 +79,7 @@ Command decode_id_command() {
           .many_operands = true,
           .optional_operand = true,
           .is_operand = is_push_id,
-          .options = options(),
+          .options = decode_id_options(),
           .examples =
               {"shorty decode-id 1050118621198921728 01ARYZ6S41TSV4RRFFQ69G5FAV",
                "shorty decode-id --layout all 175928847299117063",
@@ -87,7 +87,7 @@ Command decode_id_command() {
                "shorty decode-id - --field order.id --shard-by mod:16 < orders.jsonl",
                "shorty decode-id --scan app.log",
                "tail -f app.log | shorty decode-id --scan --annotate"},
-          .run = run};
+          .run = run_decode_id};
 }
 
 }  // namespace shorty::cli

@@ -7,7 +7,7 @@
 namespace shorty::cli {
 namespace {
 
-int run(Context& context) {
+int run_delete(Context& context) {
   Operations& operations = context.operations();
   return for_each_input(context, Gaps::dropped, [&](std::string_view key) {
     operations.run(DeleteLink{link_named(context, key), context.arguments().has("forever"),
@@ -30,7 +30,7 @@ Command delete_command() {
                   {"deleted", "", "With --forever, erase a deleted link and never a live one"}},
       .examples = {"shorty delete docs", "shorty list --tag old | cut -f1 | shorty delete -",
                    "shorty list --state deleted | cut -f1 | shorty delete --forever --deleted -"},
-      .run = run};
+      .run = run_delete};
 }
 
 }  // namespace shorty::cli

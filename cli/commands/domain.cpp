@@ -7,7 +7,7 @@
 namespace shorty::cli {
 namespace {
 
-DomainOptions read_options(const Arguments& arguments) {
+DomainOptions read_domain_options(const Arguments& arguments) {
   return {arguments.text("home"), arguments.text("not-found"), arguments.text("gone"),
           arguments.either("fallback", "no-fallback")};
 }
@@ -22,21 +22,21 @@ int print_if_json(Context& context, const Domain& domain) {
   return 0;
 }
 
-int add(Context& context) {
+int add_domain(Context& context) {
   const Arguments& arguments = context.arguments();
-  return print_if_json(
-      context, context.operations().run(AddDomain{arguments.operand(), read_options(arguments)}));
+  return print_if_json(context, context.operations().run(AddDomain{
+                                    arguments.operand(), read_domain_options(arguments)}));
 }
 
-int edit(Context& context) {
-  const EditDomain request{chosen_host(context), read_options(context.arguments())};
+int edit_domain(Context& context) {
+  const EditDomain request{chosen_host(context), read_domain_options(context.arguments())};
   if (to_json(request) == to_json(EditDomain{request.host})) {
     fail(ErrorCode::invalid, "nothing to change; see 'shorty domain edit --help'");
   }
   return print_if_json(context, context.operations().run(request));
 }
 
-int list(Context& context) {
+int list_domains(Context& context) {
   std::vector<Table::Row> rows;
   for (const Domain& domain : context.operations().run(ListDomains{}).domains) {
     print_if_json(context, domain);
@@ -50,7 +50,7 @@ int list(Context& context) {
   return 0;
 }
 
-int remove(Context& context) {
+int remove_domain(Context& context) {
   const std::string host = chosen_host(context);
   context.operations().run(RemoveDomain{host});
   if (context.json()) {
@@ -78,22 +78,22 @@ Command domain_command() {
                .operand = "URL",
                .options = options,
                .examples = {"shorty domain add https://brand.example --home https://example.com"},
-               .run = add},
+               .run = add_domain},
               {.name = "list",
                .summary = "List domains",
                .examples = {"shorty domain list"},
-               .run = list},
+               .run = list_domains},
               {.name = "edit",
                .summary = "Change a domain, or default; an empty URL clears one",
                .operand = "HOST",
                .options = edit_options,
                .examples = {"shorty domain edit default --not-found https://example.com/lost"},
-               .run = edit},
+               .run = edit_domain},
               {.name = "remove",
                .summary = "Remove a domain that has no links",
                .operand = "HOST",
                .examples = {"shorty domain remove brand.example"},
-               .run = remove}}};
+               .run = remove_domain}}};
 }
 
 }  // namespace shorty::cli

@@ -6,7 +6,7 @@
 namespace shorty::cli {
 namespace {
 
-int run(Context& context) {
+int run_edit(Context& context) {
   const Arguments& arguments = context.arguments();
   const EditLink request{link_named(context, arguments.operand()), read_link_options(arguments)};
   if (request.input.given().empty()) {
@@ -26,7 +26,7 @@ Command edit_command() {
           .examples = {"shorty edit docs --url https://example.com/docs/v2",
                        "shorty edit 3fT9xQ2b --alias launch --expires never",
                        "shorty edit docs --disable"},
-          .run = run};
+          .run = run_edit};
 }
 
 }  // namespace shorty::cli

@@ -30,7 +30,7 @@ void print(Context& context, Table& table, const EventPage& page) {
   context.output().flush();
 }
 
-int run(Context& context) {
+int run_events(Context& context) {
   const Arguments& arguments = context.arguments();
   // With an unset shell variable, a hook would act on every event again.
   if (arguments.text("after") == "") fail(ErrorCode::invalid, "--after is empty");
@@ -75,7 +75,7 @@ Command events_command() {
       .examples = {"shorty events --after now --follow --json",
                    "shorty events --follow | while read -r position time actor action domain key "
                    "rest; do\n    echo \"$actor: $action $key\"\n  done"},
-      .run = run};
+      .run = run_events};
 }
 
 }  // namespace shorty::cli

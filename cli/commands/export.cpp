@@ -9,7 +9,7 @@
 namespace shorty::cli {
 namespace {
 
-int run(Context& context) {
+int run_export(Context& context) {
   const std::string format = context.arguments().text("format").value_or("jsonl");
   if (format != "jsonl" && format != "csv") {
     fail(ErrorCode::invalid, "--format must be jsonl or csv, not {}", quote(format));
@@ -37,7 +37,7 @@ Command export_command() {
           .summary = "Print every link, in a form that import reads back",
           .options = {{"format", "jsonl|csv", "JSON Lines with everything, or CSV (jsonl)"}},
           .examples = {"shorty export > links.jsonl", "shorty export --format csv > links.csv"},
-          .run = run};
+          .run = run_export};
 }
 
 }  // namespace shorty::cli

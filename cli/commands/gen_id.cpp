@@ -99,7 +99,7 @@ std::string lowest_id(const Context& context, std::string_view instant) {
   return format_id(floor);
 }
 
-int run(Context& context) {
+int run_gen_id(Context& context) {
   Output& output = context.output();
   const bool json = context.json();
   std::string object;
@@ -119,7 +119,7 @@ int run(Context& context) {
   return 0;
 }
 
-std::vector<Option> options() {
+std::vector<Option> gen_id_options() {
   std::vector<Option> options{
       {"count", "N", "How many (1)", false, 'n'},
       {.name = "scheme",
@@ -153,13 +153,13 @@ std::vector<Option> options() {
 Command gen_id_command() {
   return {.name = "gen-id",
           .summary = "Print new IDs that never repeat",
-          .options = options(),
+          .options = gen_id_options(),
           .examples = {"shorty gen-id", "shorty gen-id -n 1000 --datacenter 1 --machine 7",
                        "shorty gen-id --scheme ticket --name invoices",
                        "shorty gen-id --scheme typeid --prefix user",
                        "shorty gen-id --scheme sharded --tables 1,2,3:2,4:2",
                        "shorty gen-id --floor 2026-01-01 --layout discord"},
-          .run = run,
+          .run = run_gen_id,
           .may_need_no_database = true};
 }
 

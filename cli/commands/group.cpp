@@ -14,7 +14,7 @@ int print_if_json(Context& context, const Group& group) {
   return 0;
 }
 
-int add(Context& context) {
+int add_group(Context& context) {
   return print_if_json(context, context.operations().run(AddGroup{context.arguments().operand()}));
 }
 
@@ -26,7 +26,7 @@ int change_members(Context& context) {
       context, context.operations().run(Change{{words.front(), {words.begin() + 1, words.end()}}}));
 }
 
-int list(Context& context) {
+int list_groups(Context& context) {
   std::vector<Table::Row> rows;
   for (const Group& group : context.operations().run(ListGroups{}).groups) {
     print_if_json(context, group);
@@ -37,7 +37,7 @@ int list(Context& context) {
   return 0;
 }
 
-int remove(Context& context) {
+int remove_group(Context& context) {
   const std::string& name = context.arguments().operand();
   context.operations().run(RemoveGroup{name});
   if (context.json()) {
@@ -56,11 +56,11 @@ Command group_command() {
                            .summary = "Add a group",
                            .operand = "NAME",
                            .examples = {"shorty group add docs"},
-                           .run = add},
+                           .run = add_group},
                           {.name = "list",
                            .summary = "List groups, and who is in them",
                            .examples = {"shorty group list"},
-                           .run = list},
+                           .run = list_groups},
                           {.name = "join",
                            .summary = "Put users in a group; give the group's name first",
                            .operand = "NAME",
@@ -77,7 +77,7 @@ Command group_command() {
                            .summary = "Remove a group; its links stay with their owners",
                            .operand = "NAME",
                            .examples = {"shorty group remove docs"},
-                           .run = remove}}};
+                           .run = remove_group}}};
 }
 
 }  // namespace shorty::cli

@@ -25,7 +25,7 @@ void print_for_person(Output& output, const HistoryEntry& entry) {
   }
 }
 
-int run(Context& context) {
+int run_history(Context& context) {
   Output& output = context.output();
   ShowHistory request{link_named(context, context.arguments().operand())};
   do {
@@ -55,7 +55,7 @@ Command history_command() {
           .operand = "KEY",
           .options = {domain_option()},
           .examples = {"shorty history docs", "shorty history docs --json | jq .changes"},
-          .run = run};
+          .run = run_history};
 }
 
 }  // namespace shorty::cli

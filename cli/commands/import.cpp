@@ -70,7 +70,7 @@ void read_timezone(const std::string& name, ImportOptions& options) {
   tzset();
 }
 
-ImportOptions read_options(const Arguments& arguments) {
+ImportOptions read_import_options(const Arguments& arguments) {
   ImportOptions options;
   options.user = arguments.text("user").value_or(login_name());
   options.actor = login_name();
@@ -88,8 +88,8 @@ ImportOptions read_options(const Arguments& arguments) {
   return options;
 }
 
-int run(Context& context) {
-  const ImportOptions options = read_options(context.arguments());
+int run_import(Context& context) {
+  const ImportOptions options = read_import_options(context.arguments());
   Service& service = context.service(Workload::import);
   const FileSource source(context.arguments().operand());
   ScratchDatabase scratch_database(service.clock());
@@ -138,7 +138,7 @@ Command import_command() {
       .examples = {"shorty import bitly.csv --dry-run",
                    "shorty import yourls.tsv --timezone Europe/Zurich --user dana",
                    "gunzip -c links.jsonl.gz | shorty import - --strict"},
-      .run = run};
+      .run = run_import};
 }
 
 }  // namespace shorty::cli

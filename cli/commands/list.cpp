@@ -48,7 +48,7 @@ Table::Row row_for_person(const Link& link) {
           link.title};
 }
 
-int run(Context& context) {
+int run_list(Context& context) {
   const Arguments& arguments = context.arguments();
   Output& output = context.output();
   ListLinks query{.searches = arguments.list("search"),
@@ -105,7 +105,7 @@ Command list_command() {
                       {"user", "NAME", "Only this user's"},
                       {"limit", "N", "At most this many"}},
           .examples = {"shorty list --search docs", "shorty list --tag team --json | jq .longURL"},
-          .run = run};
+          .run = run_list};
 }
 
 }  // namespace shorty::cli

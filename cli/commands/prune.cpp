@@ -7,7 +7,7 @@
 namespace shorty::cli {
 namespace {
 
-int run(Context& context) {
+int run_prune(Context& context) {
   const Arguments& arguments = context.arguments();
   if (arguments.text("history") == "") fail(ErrorCode::invalid, "--history is empty");
   const Prune request{arguments.text("history").value_or(""), arguments.has("dry-run")};
@@ -31,7 +31,7 @@ Command prune_command() {
           .options = {{"history", "AGE", "Also drop the events of this age or more, such as 90d"},
                       {"dry-run", "", "Count, and remove nothing"}},
           .examples = {"shorty prune", "shorty prune --history 1y --dry-run"},
-          .run = run};
+          .run = run_prune};
 }
 
 }  // namespace shorty::cli

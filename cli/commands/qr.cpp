@@ -40,7 +40,7 @@ void draw(Context& context, const QrCode& code, std::string_view short_url) {
   if (output.is_terminal()) output.line(escape_controls(short_url));
 }
 
-int run(Context& context) {
+int run_qr(Context& context) {
   const Link link =
       context.operations().run(ShowLink{link_named(context, context.arguments().operand())});
   const QrCode code(link.short_url);
@@ -70,7 +70,7 @@ Command qr_command() {
                   {.name = "invert", .help = "Where colour is off, draw for a light background"},
                   domain_option()},
       .examples = {"shorty qr docs", "shorty qr docs -o poster.svg"},
-      .run = run};
+      .run = run_qr};
 }
 
 }  // namespace shorty::cli

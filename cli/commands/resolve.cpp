@@ -9,7 +9,7 @@
 namespace shorty::cli {
 namespace {
 
-int run(Context& context) {
+int run_resolve(Context& context) {
   const std::optional<std::string> typed = context.arguments().text("as");
   const std::string visitor = ImaginedVisitor(typed.value_or(""), Zone::local).text();
   Operations& operations = context.operations();
@@ -40,7 +40,7 @@ Command resolve_command() {
           .examples = {"shorty resolve docs", "shorty resolve http://localhost:8080/3fT9xQ2b",
                        "shorty resolve app --as 'device=ios language=de'",
                        "shorty resolve - < keys.txt"},
-          .run = run};
+          .run = run_resolve};
 }
 
 }  // namespace shorty::cli

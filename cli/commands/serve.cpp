@@ -60,7 +60,7 @@ void exit_within_two_seconds() {
   setitimer(ITIMER_REAL, &once, nullptr);
 }
 
-int run(Context& context) {
+int run_serve(Context& context) {
   const Settings& settings = context.settings();
   if (settings.source(setting::kServer) == SettingSource::flag)
     fail(ErrorCode::invalid, "serve works on a database, not --server");
@@ -123,7 +123,7 @@ int run(Context& context) {
   return 0;
 }
 
-std::vector<Option> options() {
+std::vector<Option> serve_options() {
   std::vector<Option> options = setting_options(SettingScope::server);
   const std::vector<Option> generator = setting_options(SettingScope::generator);
   options.insert(options.end(), generator.begin(), generator.end());
@@ -135,11 +135,11 @@ std::vector<Option> options() {
 Command serve_command() {
   return {.name = "serve",
           .summary = "Answer redirects, the API and the web page over HTTP",
-          .options = options(),
+          .options = serve_options(),
           .examples = {"shorty serve", "shorty serve --base-url https://sho.example --acme",
                        "shorty serve --listen 0.0.0.0:443 --base-url https://sho.example \\\n"
                        "    --tls-cert fullchain.pem --tls-key key.pem"},
-          .run = run};
+          .run = run_serve};
 }
 
 }  // namespace shorty::cli

@@ -33,7 +33,7 @@ void print_fields(Output& output, const Json& link) {
   }
 }
 
-int run(Context& context) {
+int run_show(Context& context) {
   const std::string json = to_json(
       context.operations().run(ShowLink{link_named(context, context.arguments().operand())}));
   if (context.json()) {
@@ -52,7 +52,7 @@ Command show_command() {
           .operand = "KEY",
           .options = {domain_option()},
           .examples = {"shorty show docs", "shorty show docs --json | jq -r .expirationTime"},
-          .run = run};
+          .run = run_show};
 }
 
 }  // namespace shorty::cli

@@ -57,7 +57,7 @@ void draw(Output& output, const LinkStats& stats) {
   draw_bars(output, "Rules", stats.rules);
 }
 
-int run(Context& context) {
+int run_stats(Context& context) {
   const Arguments& arguments = context.arguments();
   const LinkStats stats = context.operations().run(
       ShowStats{link_named(context, arguments.operand()),
@@ -78,7 +78,7 @@ Command stats_command() {
           .operand = "KEY",
           .options = {{"days", "N", "Cover this many days, today included (30)"}, domain_option()},
           .examples = {"shorty stats docs", "shorty stats docs --days 7 --json"},
-          .run = run};
+          .run = run_stats};
 }
 
 }  // namespace shorty::cli

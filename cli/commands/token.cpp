@@ -11,7 +11,7 @@
 namespace shorty::cli {
 namespace {
 
-int create(Context& context) {
+int create_token(Context& context) {
   const Arguments& arguments = context.arguments();
   CreateToken request;
   if (!arguments.operands.empty()) request.user = arguments.operand();
@@ -30,7 +30,7 @@ int create(Context& context) {
   return 0;
 }
 
-int list(Context& context) {
+int list_tokens(Context& context) {
   std::vector<Table::Row> rows;
   for (const Token& token : context.operations().run(ListTokens{}).tokens) {
     if (context.json()) {
@@ -46,7 +46,7 @@ int list(Context& context) {
   return 0;
 }
 
-int revoke(Context& context) {
+int revoke_token(Context& context) {
   const std::string& id = context.arguments().operand();
   context.operations().run(RevokeToken{id});
   if (context.json())
@@ -70,16 +70,16 @@ Command token_command() {
                        {"yourls-signature-stdin", "",
                         "Adopt the signature on standard input, for the YOURLS API only"}},
            .examples = {"shorty token create dana --expires 90d", "shorty token create"},
-           .run = create},
+           .run = create_token},
           {.name = "list",
            .summary = "List tokens by ID",
            .examples = {"shorty token list"},
-           .run = list},
+           .run = list_tokens},
           {.name = "revoke",
            .summary = "Revoke a token, at once",
            .operand = "ID",
            .examples = {"shorty token revoke 5f3a9c01d2e4"},
-           .run = revoke}}};
+           .run = revoke_token}}};
 }
 
 }  // namespace shorty::cli

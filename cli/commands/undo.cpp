@@ -8,7 +8,7 @@
 namespace shorty::cli {
 namespace {
 
-int run(Context& context) {
+int run_undo(Context& context) {
   const Arguments& arguments = context.arguments();
   Undo request{.to = arguments.integer("to", 1), .deleted = arguments.has("deleted")};
   Operations& operations = context.operations();
@@ -32,7 +32,7 @@ Command undo_command() {
                       {"deleted", "", "Bring back a deleted link, and never change a live one"}},
           .examples = {"shorty undo docs", "shorty undo docs --to 1",
                        "shorty list --state deleted | cut -f1 | shorty undo --deleted -"},
-          .run = run};
+          .run = run_undo};
 }
 
 }  // namespace shorty::cli

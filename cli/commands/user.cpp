@@ -18,7 +18,7 @@ std::string links_text(std::int64_t count) {
   return fmt::format("{} link{}", count, count == 1 ? "" : "s");
 }
 
-int add(Context& context) {
+int add_user(Context& context) {
   const Arguments& arguments = context.arguments();
   const UserDetails user =
       context.operations().run(AddUser{arguments.operand(), arguments.has("admin")});
@@ -29,7 +29,7 @@ int add(Context& context) {
   return print_if_json(context, to_json(user));
 }
 
-int edit(Context& context) {
+int edit_user(Context& context) {
   const Arguments& arguments = context.arguments();
   const auto admin = arguments.either("admin", "member");
   if (!admin) fail(ErrorCode::invalid, "give --admin or --member");
@@ -37,7 +37,7 @@ int edit(Context& context) {
                        to_json(context.operations().run(EditUser{arguments.operand(), *admin})));
 }
 
-int list(Context& context) {
+int list_users(Context& context) {
   std::vector<Table::Row> rows;
   for (const User& user : context.operations().run(ListUsers{}).users) {
     print_if_json(context, to_json(user));
@@ -60,7 +60,7 @@ void tell_of_links(const RemoveUser& request, std::int64_t count) {
   }
 }
 
-int remove(Context& context) {
+int remove_user(Context& context) {
   const Arguments& arguments = context.arguments();
   if (arguments.text("give-to") == "") fail(ErrorCode::invalid, "--give-to is empty");
   const RemoveUser request{arguments.operand(), arguments.text("give-to").value_or(""),
@@ -89,14 +89,17 @@ Command user_command() {
            .operand = "NAME",
            .options = {admin},
            .examples = {"shorty user add dana --admin"},
-           .run = add},
-          {.name = "list", .summary = "List users", .examples = {"shorty user list"}, .run = list},
+           .run = add_user},
+          {.name = "list",
+           .summary = "List users",
+           .examples = {"shorty user list"},
+           .run = list_users},
           {.name = "edit",
            .summary = "Change a user's role",
            .operand = "NAME",
            .options = {admin, {"member", "", "May change only their own links and their groups'"}},
            .examples = {"shorty user edit dana --member"},
-           .run = edit},
+           .run = edit_user},
           {.name = "remove",
            .summary = "Remove a user and their tokens; their links keep working",
            .operand = "NAME",
@@ -104,7 +107,7 @@ Command user_command() {
                        {"erase", "", "Also remove their name from all that is stored"}},
            .examples = {"shorty user remove dana",
                         "shorty user remove dana --give-to erin --erase"},
-           .run = remove}}};
+           .run = remove_user}}};
 }
 
 }  // namespace shorty::cli

@@ -14,7 +14,7 @@
 namespace shorty {
 namespace {
 
-constexpr time_t kConnectTimeoutS = 5;
+constexpr time_t kWebConnectTimeoutS = 5;
 constexpr time_t kSilenceTimeoutS = 10;
 constexpr std::int64_t kWholeReplyMs = 20 * kSecondMs;
 constexpr std::size_t kMaxReplyBytes = std::size_t{1} << 20;
@@ -66,7 +66,7 @@ WebReply WebClient::send(const WebRequest& request) const {
   const UrlParts url = split_url(request.url);
   const BaseUrl server(fmt::format("{}://{}:{}", url.scheme, url.host, url.port), "the URL");
   httplib::Client client(server.origin());
-  client.set_connection_timeout(kConnectTimeoutS);
+  client.set_connection_timeout(kWebConnectTimeoutS);
   client.set_read_timeout(kSilenceTimeoutS);
   client.set_write_timeout(kSilenceTimeoutS);
   client.set_tcp_nodelay(true);

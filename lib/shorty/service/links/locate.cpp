@@ -9,18 +9,19 @@ namespace {
 
 using Among = LinkSearch::Among;
 
-struct Reading {
+struct Interpretation {
   std::int64_t domain_id;
   std::string key;
 };
 
 /// An imported key may hold a `?` or a `%`, so the text is first taken as it stands.
-std::vector<Reading> readings_of(const Domains& domains, const LinkRef& ref, bool any_host) {
-  const Reading as_typed{domains.named(ref.domain).id, ref.key};
+std::vector<Interpretation> interpretations_of(const Domains& domains, const LinkRef& ref,
+                                               bool any_host) {
+  const Interpretation as_typed{domains.named(ref.domain).id, ref.key};
   if (ref.key.find('/') == std::string::npos) return {as_typed};
   const Domains::Pasted pasted = domains.read(ref);
   if (!pasted.has_host || (pasted.is_foreign && !any_host)) return {as_typed};
-  const Reading as_url{pasted.domain.id, pasted.path.key + percent_decode(pasted.path.rest)};
+  const Interpretation as_url{pasted.domain.id, pasted.path.key + percent_decode(pasted.path.rest)};
   // A key that starts with a domain's host must not pass for that domain's link.
   return pasted.domain.id != kDefaultDomain ? std::vector{as_url, as_typed}
                                             : std::vector{as_typed, as_url};
@@ -30,12 +31,13 @@ std::vector<Reading> readings_of(const Domains& domains, const LinkRef& ref, boo
 
 Link locate(Tables& tables, const LinkRules& rules, const Caller& caller, const LinkRef& ref,
             LinkSearch search) {
-  const std::vector<Reading> readings = readings_of(rules.domains(), ref, search.any_host);
+  const std::vector<Interpretation> candidates =
+      interpretations_of(rules.domains(), ref, search.any_host);
   for (const bool deleted : {false, true}) {
     if (search.among == (deleted ? Among::live : Among::deleted)) continue;
-    for (const Reading& reading : readings) {
+    for (const Interpretation& candidate : candidates) {
       const auto find = deleted ? find_deleted : find_exactly;
-      const auto id = find(tables.keys, reading.domain_id, reading.key);
+      const auto id = find(tables.keys, candidate.domain_id, candidate.key);
       std::optional<Link> link = id ? tables.links.by_id(*id) : std::nullopt;
       if (!link || link->deleted_at.has_value() != deleted) continue;
       authorize(caller, search.permission, *link);
