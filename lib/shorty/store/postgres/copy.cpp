@@ -65,8 +65,11 @@ CopySummary copy_tables(SqlConnection& source, SqlConnection& destination, const
     if (table == "links") summary.links = rows;
   }
   TrigramSearch(destination).fill();
-  destination.execute("SELECT setval(pg_get_serial_sequence('users', 'id'), max(id)) FROM users",
-                      {});
+  for (const char* table : {"users", "user_groups"}) {
+    destination.execute(
+        fmt::format("SELECT setval(pg_get_serial_sequence('{0}', 'id'), max(id)) FROM {0}", table),
+        {});
+  }
   destination.execute("SELECT setval('events_position_seq', max(position)) FROM events", {});
   put_counters_ahead(destination);
   summary.users = destination.integer("SELECT count(*) FROM users WHERE is_removed = 0");

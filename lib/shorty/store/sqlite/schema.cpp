@@ -3,6 +3,7 @@
 #include <array>
 
 #include "shorty/base/error.h"
+#include "shorty/store/sql/search/search_blocks.h"
 #include "shorty/store/sql/sql_id_table.h"
 #include "shorty/store/sql/sql_key_table.h"
 
@@ -136,6 +137,21 @@ CREATE TABLE domains (
 );
 INSERT INTO domains VALUES (0, '', '', '', '', '', 0, 0); -- the default domain
 
+ALTER TABLE tokens ADD COLUMN parent_id TEXT; -- the token that a member made this one with
+CREATE TABLE user_groups (
+  id INTEGER PRIMARY KEY,
+  name TEXT NOT NULL,
+  created_at INTEGER NOT NULL,
+  is_removed INTEGER NOT NULL -- the row stays, so that no later group gets its links
+);
+CREATE UNIQUE INDEX user_groups_by_name ON user_groups (name) WHERE is_removed = 0;
+CREATE TABLE group_members (
+  user_id INTEGER NOT NULL REFERENCES users,
+  group_id INTEGER NOT NULL REFERENCES user_groups,
+  by_provider INTEGER NOT NULL, -- then the next sign-in may take it away
+  PRIMARY KEY (user_id, group_id)
+) WITHOUT ROWID;
+
 ALTER TABLE links ADD COLUMN domain_id INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE links ADD COLUMN revision INTEGER NOT NULL DEFAULT 1;
 ALTER TABLE links ADD COLUMN deleted_at INTEGER;
@@ -143,8 +159,15 @@ ALTER TABLE links ADD COLUMN confirm INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE links ADD COLUMN replace_query INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE links ADD COLUMN path_template TEXT;
 ALTER TABLE links ADD COLUMN rules TEXT; -- one a line
+ALTER TABLE links ADD COLUMN shared INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE links ADD COLUMN group_id INTEGER NOT NULL DEFAULT 0;
 CREATE INDEX links_by_domain ON links (domain_id) WHERE domain_id != 0;
 CREATE INDEX links_deleted ON links (id, deleted_at) WHERE deleted_at IS NOT NULL;
+CREATE TABLE search_blocks ( -- see SearchBlocks
+  first_id INTEGER PRIMARY KEY,
+  last_id INTEGER NOT NULL,
+  grams BLOB NOT NULL
+);
 
 -- One row for each key of a link that is not deleted. The rows are appended, and only their narrow
 -- index is written in random order. Wide rows in that order would make bulk writes far slower.
@@ -255,7 +278,10 @@ void migrate(SqliteConnection& connection, UnixMs now, const MigrationWatcher& w
     for (auto next = static_cast<std::size_t>(version); next < kMigrations.size(); ++next) {
       connection.run_script(kMigrations.at(next));
     }
-    if (version < 2) add_redirects(connection, watcher.progress);
+    if (version < 2) {
+      add_redirects(connection, watcher.progress);
+      SearchBlocks(connection).fill();
+    }
     if (version == 0) insert_first_id_state(connection, now);
     connection.run_script(fmt::format("PRAGMA application_id = {}; PRAGMA user_version = {}",
                                       kApplicationId, current_schema_version()));
