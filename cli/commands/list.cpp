@@ -55,8 +55,10 @@ int run_list(Context& context) {
                   .tags = arguments.list("tag"),
                   .user = arguments.text("user").value_or(""),
                   .domain = arguments.text("domain").value_or(""),
-                  .state = arguments.text("state").value_or("")};
-  for (const char* option : {"tag", "user", "domain", "state"}) {
+                  .state = arguments.text("state").value_or(""),
+                  .shared = arguments.has("shared"),
+                  .group = arguments.text("group").value_or("")};
+  for (const char* option : {"tag", "user", "domain", "state", "group"}) {
     // With an unset shell variable, `list --tag "$x" | ... delete -` would delete every link.
     for (const std::string& value : arguments.list(option)) {
       if (value.empty()) fail(ErrorCode::invalid, "--{} is empty", option);
@@ -103,6 +105,8 @@ Command list_command() {
                       {"state", join({kStateNames.begin(), kStateNames.end()}, "|"),
                        "Only those in this state (all but the deleted)"},
                       {"user", "NAME", "Only this user's"},
+                      {"shared", "", "Those that are shared or belong to your groups"},
+                      {"group", "NAME", "Only this group's"},
                       {"limit", "N", "At most this many"}},
           .examples = {"shorty list --search docs", "shorty list --tag team --json | jq .longURL"},
           .run = run_list};

@@ -45,7 +45,7 @@ def test_every_link_key_tag_and_visit_is_there(shorty, facts):
     assert_says([shorty.json("check")], [{"ok": True, "links": len(links)}])
     for link in links:
         for key in [link["key"], *link["otherKeys"]]:
-            assert shorty.json("show", key)["id"] == link["id"]
+            assert shorty.json("show", key, "--domain", link.get("domain") or "default")["id"] == link["id"]
         for tag in link["tags"]:
             assert link["id"] in [found["id"] for found in shorty.json_lines("list", "--tag", tag)]
     assert shorty.ok("resolve", "TWIN") == "https://example.com/upper"
@@ -56,7 +56,8 @@ def test_every_link_key_tag_and_visit_is_there(shorty, facts):
 def test_visitors_get_what_they_got(shorty, facts):
     server = shorty.serve()
     for link in facts["links"]:
-        reply = server.get("/" + quote(link["key"]), headers=BROWSER)
+        host = {"Host": link["domain"]} if link.get("domain") else {}
+        reply = server.get("/" + quote(link["key"]), headers=BROWSER | host)
         status = facts["statuses"].get(link["key"], 302)
         assert reply.status == status
         assert reply.location == (link["longURL"] if 300 < status < 400 else None)

@@ -158,6 +158,8 @@ def test_copy_moves_everything(shorty, tmp_path):
                         "--expires", "9d", "--password-stdin", stdin="secret\n")
     source.ok("edit", key, "--alias", "Größe")
     source.ok("delete", source.create())
+    source.ok("group", "add", "docs")
+    source.ok("group", "join", "docs", "dana")
     assert source.ok("gen-id", "--scheme", "ticket", "-n", "2") == "1\n2"
     server = source.serve("--base-url", "https://sho.example")
     visited = server.post("/create", {"longURL": "https://example.com/v"}, token=token,
@@ -173,6 +175,7 @@ def test_copy_moves_everything(shorty, tmp_path):
     assert shorty.ok("check") == "ok: 3002 links"
     assert shorty.ok("gen-id", "--scheme", "ticket") == "3"
     shorty.ok("user", "add", "newcomer")
+    assert shorty.json("group", "add", "newcomers")["name"] == "newcomers"
     assert shorty.serve().get("/api/v1/users", token=token).status == 200
     fresh = [set(each.lines("create", "-", stdin="example.com\n" * 2000))
              for each in (source, shorty)]

@@ -18,6 +18,8 @@ struct LinkFilter {
   std::string tag;
   std::optional<std::int64_t> user_id;
   std::optional<std::int64_t> domain_id;
+  /// Only the links that are shared or have a group.
+  bool open_to_others = false;
   /// The deleted links instead, and of those only the ones that were deleted before this time.
   std::optional<UnixMs> deleted_before;
   /// Only the links that come after this ID in the chosen order.

@@ -6,6 +6,7 @@
 #include "shorty/base/text/text.h"
 #include "shorty/base/text/unicode.h"
 #include "shorty/service/accounts/authorize.h"
+#include "shorty/service/accounts/enrolment.h"
 #include "shorty/service/links/link_search.h"
 #include "shorty/service/session.h"
 
@@ -20,6 +21,7 @@ class Conditions {
       : tags_(request.tags),
         caller_(session.caller()),
         now_(session.now()),
+        shared_(request.shared),
         searches_(request.searches) {
     const std::string all = join(request.searches, "") + join(request.tags, "");
     if (!is_utf8(all) || contains(all, '\0')) {
@@ -44,6 +46,8 @@ class Conditions {
     return filter;
   }
 
+  void require_group(std::int64_t id) { group_id_ = id; }
+
   /// Call it before the two below.
   void read_searches(Tables& tables, const Domains& domains) {
     phrases_.clear();
@@ -55,6 +59,9 @@ class Conditions {
   }
 
   [[nodiscard]] bool hold_for(const Link& link) const {
+    if (!may(caller_, Permission::read, link)) return false;
+    if (shared_ && !link.shared && !caller_.is_in_group(link.group_id)) return false;
+    if (group_id_ && link.group_id != group_id_) return false;
     if (state_ && state_of(link, now_) != state_) return false;
     if (link.deleted_at && *link.deleted_at < now_ - kUndoWindowMs) return false;
     const auto has_tag = [&](const std::string& tag) {
@@ -72,6 +79,8 @@ class Conditions {
   const std::vector<std::string>& tags_;
   const Caller& caller_;
   const UnixMs now_;
+  const bool shared_;
+  std::optional<std::int64_t> group_id_;
   std::vector<std::string> searches_;
   std::vector<SearchPhrase> phrases_;
   std::optional<LinkState> state_;
@@ -96,6 +105,10 @@ Members members_of(ListLinks& request) {
                  "live, scheduled, expired, used-up, disabled or deleted. Without it, all but the "
                  "deleted.")
               .with(kOmitted),
+          member("shared", request.shared,
+                 "The links that are shared or belong to the caller's groups, whoever owns them.")
+              .with(kOmitted),
+          member("group", request.group, "A group's name.").with(kOmitted),
           member("limit", request.limit, "The page's size: 1 to 1000, and 100 by default."),
           member("cursor", request.cursor, "The previous page's nextCursor.").with(kOmitted)};
 }
@@ -103,11 +116,16 @@ Members members_of(ListLinks& request) {
 LinkPage perform(Session& session, const ListLinks& request) {
   const std::int64_t limit = parse_integer("limit", std::to_string(request.limit), 1, kMaxPageSize);
   Conditions conditions(request, session);
-  const std::string owner =
-      request.user.empty() ? "" : accept_owner(session.caller(), request.user);
+  const Caller& caller = session.caller();
   LinkFilter filter = conditions.for_store();
   filter.limit = limit + 1;
-  filter.user_id = visible_owner(session.caller());
+  filter.open_to_others = request.shared || !request.group.empty();
+  std::string owner;
+  if (!request.user.empty()) {
+    owner =
+        filter.open_to_others ? accept_user_name(request.user) : accept_owner(caller, request.user);
+  }
+  if (!filter.open_to_others) filter.user_id = visible_owner(caller);
   if (!request.cursor.empty()) {
     filter.after_id = parse_integer("the cursor", request.cursor, 0, INT64_MAX);
   }
@@ -116,6 +134,7 @@ LinkPage perform(Session& session, const ListLinks& request) {
     if (!filter.user_id && !owner.empty())
       filter.user_id = tables.accounts.id_of(owner).value_or(-1);
     if (!request.domain.empty()) filter.domain_id = rules.domains().named(request.domain).id;
+    if (!request.group.empty()) conditions.require_group(existing_group(tables, request.group).id);
     conditions.read_searches(tables, rules.domains());
     for (bool has_more = true; has_more; filter.limit = kMaxPageSize) {
       std::vector<Link> links = conditions.candidates(tables.links, filter);
@@ -127,7 +146,7 @@ LinkPage perform(Session& session, const ListLinks& request) {
           page.next_cursor = std::to_string(page.links.back().id);
           return;
         }
-        rules.domains().name(page.links.emplace_back(std::move(link)));
+        rules.domains().name(page.links.emplace_back(seen_by(caller, std::move(link))));
       }
     }
   });
@@ -154,7 +173,7 @@ LinkPage perform(Session& session, const FindOpenLink& request) {
     like.target = rules.accept_target(request.url);
     like.user = session.caller().user;
     tables.links.find_alike(like, [&](Link& link) {
-      if (!link.is_protected() && !link.expires_at &&
+      if (!link.is_protected() && !link.expires_at && link.rules.rules().empty() &&
           state_of(link, session.now()) == LinkState::live) {
         rules.domains().name(link);
         page.links = {link};

@@ -21,7 +21,8 @@ struct LinkPage {
 };
 Members members_of(LinkPage& page);
 
-/// The links that meet every condition that is given. A member gets only their own.
+/// The links that meet every condition that is given. A member gets only their own, unless they
+/// ask for `shared` ones or a `group`.
 struct ListLinks {
   using Reply = LinkPage;
   std::vector<std::string> searches;
@@ -30,6 +31,9 @@ struct ListLinks {
   std::string domain;
   /// One of kStateNames. Without it, all but the deleted.
   std::string state;
+  /// Those that are shared, and those of the caller's groups.
+  bool shared = false;
+  std::string group;
   std::int64_t limit = 100;
   std::string cursor;
 };
@@ -57,7 +61,8 @@ struct RankLinks {
 inline Members members_of(RankLinks& /*request*/) { return {}; }
 Ranking perform(Session& session, const RankLinks& request);
 
-/// The caller's oldest link to a URL that works for anyone and does not expire, if there is one.
+/// The caller's oldest link to a URL that leads everyone there and does not expire, if there is
+/// one.
 struct FindOpenLink {
   using Reply = LinkPage;
   std::string url;

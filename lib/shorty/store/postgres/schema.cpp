@@ -177,6 +177,9 @@ ALTER TABLE links ADD COLUMN domain_id integer NOT NULL DEFAULT 0,
   ADD COLUMN shared smallint NOT NULL DEFAULT 0, ADD COLUMN group_id integer NOT NULL DEFAULT 0,
   ADD COLUMN folded_text text COLLATE "C"; -- see TrigramSearch
 CREATE INDEX links_by_domain ON links (domain_id, id) WHERE domain_id != 0;
+CREATE INDEX links_open_to_others ON links (id) WHERE shared = 1 OR group_id != 0;
+CREATE INDEX links_by_shared_alias ON links (domain_id, alias)
+  WHERE shared != 0 AND alias IS NOT NULL AND deleted_at IS NULL;
 CREATE INDEX links_deleted ON links (id, deleted_at) WHERE deleted_at IS NOT NULL;
 
 CREATE TABLE redirects (

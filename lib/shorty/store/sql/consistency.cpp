@@ -55,6 +55,15 @@ constexpr auto kRules = std::to_array<Rule>({
      "visits are counted for the missing link with the ID {}"},
     {"SELECT id FROM tokens WHERE user_id NOT IN (SELECT id FROM users WHERE is_removed = 0)",
      "the token {} belongs to no user"},
+    {"SELECT id FROM tokens WHERE parent_id IS NOT NULL AND parent_id NOT IN (SELECT id FROM "
+     "tokens)",
+     "the token {} has outlived the one that made it"},
+    {"SELECT coalesce(alias, generated_key, CAST(id AS TEXT)) FROM links "
+     "WHERE group_id != 0 AND group_id NOT IN (SELECT id FROM user_groups)",
+     "the group of the link {} is missing"},
+    {"SELECT group_id FROM group_members WHERE group_id NOT IN (SELECT id FROM user_groups WHERE "
+     "is_removed = 0) OR user_id NOT IN (SELECT id FROM users WHERE is_removed = 0)",
+     "the group with the ID {} is missing, or has a member who is"},
     {"SELECT token_id FROM sessions WHERE token_id NOT IN (SELECT id FROM tokens)",
      "a sign-in stands for the missing token {}"},
     {"SELECT 'id_state' WHERE (SELECT count(*) FROM id_state) != 1 OR EXISTS (SELECT 1 FROM "

@@ -35,6 +35,7 @@ LinkQuery::LinkQuery(const LinkFilter& filter, SqlEngine engine)
   // These repeat the conditions of the partial indexes, so that the planner can use them.
   if (filter.domain_id.value_or(kDefaultDomain) != kDefaultDomain)
     conditions += " AND l.domain_id != 0";
+  if (filter.open_to_others) conditions += " AND (l.shared = 1 OR l.group_id != 0)";
   conditions += filter.deleted_before ? " AND l.deleted_at IS NOT NULL AND l.deleted_at < ?6"
                                       : " AND l.deleted_at IS NULL";
 }

@@ -162,6 +162,9 @@ ALTER TABLE links ADD COLUMN rules TEXT; -- one a line
 ALTER TABLE links ADD COLUMN shared INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE links ADD COLUMN group_id INTEGER NOT NULL DEFAULT 0;
 CREATE INDEX links_by_domain ON links (domain_id) WHERE domain_id != 0;
+CREATE INDEX links_open_to_others ON links (id) WHERE shared = 1 OR group_id != 0;
+CREATE INDEX links_by_shared_alias ON links (domain_id, alias)
+  WHERE shared != 0 AND alias IS NOT NULL AND deleted_at IS NULL;
 CREATE INDEX links_deleted ON links (id, deleted_at) WHERE deleted_at IS NOT NULL;
 CREATE TABLE search_blocks ( -- see SearchBlocks
   first_id INTEGER PRIMARY KEY,
