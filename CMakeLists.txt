@@ -25,6 +25,8 @@ add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wsign-conver
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   # GCC 12 reports these inside std::string and std::optional, for correct code.
   add_compile_options(-Wno-restrict -Wno-maybe-uninitialized)
+  # It takes each file of a folder's unit for a header.
+  add_compile_options(-Wno-subobject-linkage)
 endif()
 if(SHORTY_WERROR)
   add_compile_options(-Werror)

@@ -13,7 +13,7 @@ from on_postgres import node, serve_as_admin
 from services import PASSWORD, output_of
 
 TABLES = ["users", "tokens", "sessions", "links", "redirects", "link_tags", "events", "link_log",
-          "domains", "retired_keys",
+          "domains", "retired_keys", "user_groups", "group_members",
           "visit_totals", "visit_counts", "counters", "spans", "properties", "idempotent_requests"]
 
 
@@ -195,7 +195,7 @@ def test_every_released_schema_opens_with_all_of_its_rows(shorty, postgres, tmp_
         shutil.copyfile(dump.with_name(source), twin.home / "twin.db")
         for command in ("export", "check", "user list", "token list"):
             assert old.ok("--json", *command.split()) == twin.ok("--json", *command.split())
-        assert_same_rows(twin.home / "twin.db", old.db, may_be_empty=["events", "retired_keys"])
+        assert_same_rows(twin.home / "twin.db", old.db, may_be_empty=TABLES if version == 1 else [])
         old.create()
 
 
