@@ -7,7 +7,7 @@
 #include "shorty/service/redirect/cluster_finder.h"
 #include "shorty/service/session.h"
 #include "shorty/store/sqlite/database_file.h"
-#include "shorty/store/sqlite/sqlite_database.h"
+#include "shorty/store/sqlite/sqlite_key_reader.h"
 
 namespace shorty::cli {
 namespace {
@@ -76,7 +76,9 @@ void Node::start_finder(std::size_t cache_bytes) {
     jobs_.start_every("keep time", service_.clock(), 0, [&own = *finder] { own.pulse(); });
     finder_ = std::move(finder);
   } else {
-    finder_ = std::make_unique<LinkFinder>(service_.store(), service_.rules(), cache_bytes);
+    keys_ = std::make_unique<SqliteKeyReader>(*storage_.sqlite(), service_.clock());
+    finder_ = std::make_unique<FileFinder>(service_.store(), service_.rules(), cache_bytes,
+                                           service_.clock(), *keys_);
   }
   finder_->catch_up();
   jobs_.start_every("follow edits", service_.clock(), 0, [this] { finder_->catch_up(); });

@@ -7,7 +7,7 @@
 #include "cli/storage.h"
 #include "shorty/http/routing/node_role.h"
 #include "shorty/service/background_jobs.h"
-#include "shorty/service/redirect/link_finder.h"
+#include "shorty/service/redirect/file_finder.h"
 #include "shorty/service/redirect/visit_buffer.h"
 #include "shorty/service/service.h"
 
@@ -39,6 +39,8 @@ class Node {
   Storage storage_;
   const ClusterParts cluster_;
   Service service_;
+  /// Null in a cluster.
+  std::unique_ptr<KeyReader> keys_;
   std::unique_ptr<LinkFinder> finder_;
   VisitBuffer visits_;
   std::int64_t next_flush_ms_ = 0;

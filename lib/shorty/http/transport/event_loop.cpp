@@ -1,5 +1,7 @@
 #include "shorty/http/transport/event_loop.h"
 
+#include "shorty/base/concurrency/thread_slots.h"
+
 namespace shorty {
 namespace {
 
@@ -16,6 +18,7 @@ EventLoop::EventLoop(RequestHandler& handler, TlsIdentity* tls,
     : group_{handler, tls, held_bytes, {}}, max_connections_(max_connections) {}
 
 void EventLoop::run() {
+  take_own_thread_slot();
   tick();
   context_.run();
 }

@@ -20,7 +20,7 @@ bool was_given(ServiceTable& table) {
 CurrentRules::Rules CurrentRules::in(Tables& tables) {
   const std::int64_t version = tables.domains.version();
   {
-    const std::scoped_lock lock(mutex_);
+    const std::scoped_lock lock(mutex_.for_reading());
     if (rules_ && version == version_) return rules_;
   }
   const BaseUrl base_url =
@@ -54,8 +54,13 @@ CurrentRules::Rules CurrentRules::recent() {
 }
 
 CurrentRules::Rules CurrentRules::last_seen() {
-  const std::scoped_lock lock(mutex_);
+  const std::scoped_lock lock(mutex_.for_reading());
   return rules_;
+}
+
+bool CurrentRules::are_at(std::int64_t version) {
+  const std::scoped_lock lock(mutex_.for_reading());
+  return version == version_;
 }
 
 KeyScope CurrentRules::scope_of(std::string_view host_header) {

@@ -3,10 +3,10 @@
 #include <atomic>
 #include <cstdint>
 #include <memory>
-#include <mutex>
 #include <optional>
 #include <string_view>
 
+#include "shorty/base/concurrency/thread_slots.h"
 #include "shorty/links/fields/link_input.h"
 #include "shorty/service/store.h"
 
@@ -39,6 +39,9 @@ class CurrentRules {
   /// been called.
   Rules last_seen();
 
+  /// Whether they were last read at this version of the domains.
+  bool are_at(std::int64_t version);
+
   /// These two are quick where no domain has been added.
   KeyScope scope_of(std::string_view host_header);
   [[nodiscard]] bool has_added_domains() const { return has_added_domains_; }
@@ -55,7 +58,7 @@ class CurrentRules {
   const std::optional<BaseUrl> base_url_;
   std::atomic<bool> has_added_domains_{false};
   std::atomic<std::int64_t> recent_until_ms_{INT64_MIN};
-  std::mutex mutex_;
+  ReadMostlyMutex mutex_;
   std::int64_t version_ = 0;
   Rules rules_;
 };

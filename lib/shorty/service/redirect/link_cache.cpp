@@ -1,5 +1,6 @@
 #include "shorty/service/redirect/link_cache.h"
 
+#include <atomic>
 #include <boost/unordered/unordered_flat_set.hpp>
 #include <deque>
 #include <utility>
@@ -10,11 +11,15 @@ namespace {
 constexpr std::size_t kSlots = 8192;
 
 struct Entry {
+  Entry(LinkCache::Name key, RedirectRecord link, LinkCache::Ticket read_with, UnixMs now)
+      : domain_id(key.domain_id), name(key.text), cached_at(now), ticket(read_with),
+        record(std::move(link)) {}
+
   std::int64_t domain_id;
   std::string name;
   UnixMs cached_at;
   LinkCache::Ticket ticket;
-  bool hit_again;
+  std::atomic<bool> hit_again{false};
   RedirectRecord record;
 };
 
@@ -51,9 +56,20 @@ struct LinkCache::Entries {
   /// Oldest first. An entry that was replaced in the table waits here for its turn.
   std::deque<Shared> queue;
 
+  /// Parts of the hashes of names that were turned away.
+  std::vector<std::uint16_t> turned_away;
+
+  /// A scan of all links would otherwise pay for an eviction at each visit, and gain nothing.
+  bool comes_again(std::size_t hash) {
+    constexpr std::size_t kRemembered = 32'768;
+    turned_away.resize(kRemembered);
+    const auto mark = static_cast<std::uint16_t>(hash / kRemembered);
+    return std::exchange(turned_away[hash % kRemembered], mark) == mark;
+  }
+
   /// Returns the bytes that it freed.
   std::size_t evict() {
-    for (; std::exchange(queue.front()->hit_again, false); queue.pop_front()) {
+    for (; queue.front()->hit_again.exchange(false); queue.pop_front()) {
       queue.push_back(std::move(queue.front()));
     }
     const Shared entry = std::move(queue.front());
@@ -71,7 +87,7 @@ LinkCache::LinkCache(std::size_t max_bytes)
 LinkCache::~LinkCache() = default;
 
 LinkCache::Value LinkCache::find(Name name, UnixMs now, bool counted) {
-  const std::scoped_lock lock(mutex_);
+  const std::scoped_lock lock(mutex_.for_reading());
   const auto found = entries_->table.find(name);
   if (found == entries_->table.end()) return nullptr;
   Entry& entry = **found;
@@ -79,25 +95,25 @@ LinkCache::Value LinkCache::find(Name name, UnixMs now, bool counted) {
       now - entry.cached_at >= kDayMs) {
     return nullptr;
   }
-  entry.hit_again = true;
-  counts_.hits += counted ? 1 : 0;
+  if (!entry.hit_again) entry.hit_again = true;
+  if (counted) hits_.add(1);
   return {*found, &entry.record};
 }
 
 LinkCache::Ticket LinkCache::ticket_for(std::int64_t stem) {
   const auto slot = static_cast<std::uint32_t>(static_cast<std::uint64_t>(stem) % kSlots);
-  const std::scoped_lock lock(mutex_);
+  const std::scoped_lock lock(mutex_.for_reading());
   return {slot, generations_[slot]};
 }
 
 LinkCache::Value LinkCache::remember(Name name, RedirectRecord record, Ticket ticket, UnixMs now) {
-  const auto entry = std::make_shared<Entry>(
-      Entry{name.domain_id, std::string(name.text), now, ticket, false, std::move(record)});
+  const auto entry = std::make_shared<Entry>(name, std::move(record), ticket, now);
   const std::size_t size = size_of(*entry);
   const std::scoped_lock lock(mutex_);
-  if (generations_[ticket.slot] == ticket.generation && size <= max_bytes_) {
-    while (counts_.bytes + size > max_bytes_) counts_.bytes -= entries_->evict();
-    counts_.bytes += size;
+  if (generations_[ticket.slot] == ticket.generation && size <= max_bytes_ &&
+      (bytes_ + size <= max_bytes_ || entries_->comes_again(ByName()(name)))) {
+    while (bytes_ + size > max_bytes_) bytes_ -= entries_->evict();
+    bytes_ += size;
     entries_->table.erase(entry);
     entries_->table.insert(entry);
     entries_->queue.push_back(entry);
@@ -114,13 +130,13 @@ void LinkCache::clear() {
   auto replaced = std::make_unique<Entries>();
   const std::scoped_lock lock(mutex_);
   for (std::uint32_t& generation : generations_) ++generation;
-  counts_.bytes = 0;
+  bytes_ = 0;
   entries_.swap(replaced);
 }
 
 LinkCache::Counts LinkCache::counts() {
   const std::scoped_lock lock(mutex_);
-  return {counts_.hits, misses_, counts_.bytes};
+  return {hits_.sum(), misses_.sum(), bytes_};
 }
 
 }  // namespace shorty

@@ -1,18 +1,18 @@
 #pragma once
 
-#include <atomic>
 #include <cstdint>
 #include <memory>
-#include <mutex>
 #include <string_view>
 #include <vector>
 
+#include "shorty/base/concurrency/thread_slots.h"
 #include "shorty/links/fields/redirect_record.h"
 
 namespace shorty {
 
 /// Redirect records by domain and name, within a budget of memory. An entry lasts a day at most,
-/// and a miss is never remembered. Thread-safe.
+/// and a miss is never remembered. Once it is full, it takes only names that come a second time.
+/// Thread-safe, and event loops share no lock to read it.
 class LinkCache {
  public:
   using Value = std::shared_ptr<const RedirectRecord>;
@@ -39,7 +39,7 @@ class LinkCache {
 
   /// Null on a miss. Only a hit is counted, since a visit may try two names.
   Value find(Name name, UnixMs now, bool counted = true);
-  void count_miss() { ++misses_; }
+  void count_miss() { misses_.add(1); }
 
   Ticket ticket_for(std::int64_t stem);
   Value remember(Name name, RedirectRecord record, Ticket ticket, UnixMs now);
@@ -54,12 +54,13 @@ class LinkCache {
   struct Entries;
 
   const std::size_t max_bytes_;
-  std::atomic<std::int64_t> misses_{0};
-  std::mutex mutex_;
+  SlottedCount hits_;
+  SlottedCount misses_;
+  ReadMostlyMutex mutex_;
   std::unique_ptr<Entries> entries_;
   /// By slot, which several stems share. An entry counts only while its ticket's is current.
   std::vector<std::uint32_t> generations_;
-  Counts counts_;
+  std::size_t bytes_ = 0;
 };
 
 }  // namespace shorty

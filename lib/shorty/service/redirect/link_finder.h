@@ -21,10 +21,12 @@ struct FoundLink {
   LinkCache::Value link;
   /// As in KeyMatch.
   std::size_t rest_size = 0;
+  /// There is no link, and no new domain that this process has yet to hear of.
+  bool is_known_missing = false;
 };
 
-/// Finds the link for a visit: in this process's cache, and then in the store. As it stands it is
-/// for a store that answers without a network; ClusterFinder is for the other kind. Thread-safe.
+/// Finds the link for a visit: in this process's cache, and then in the store. A server uses a
+/// FileFinder or a ClusterFinder, which know what can be done without waiting. Thread-safe.
 class LinkFinder {
  public:
   /// Lookups that each source answered.

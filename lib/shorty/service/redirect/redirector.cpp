@@ -90,17 +90,26 @@ bool was_just_sent(ServiceTable& table, const std::string& key, UnixMs now) {
 
 VisitOutcome Redirector::try_quickly(const Visit& visit) {
   const UnixMs now = clock_.now();
-  const std::optional<FoundLink> found =
-      finder_.at_hand(rules_.scope_of(visit.host), visit.path, now);
-  return found ? try_usual(visit, *found, now) : outcome(Kind::needs_fetch);
+  const KeyScope domain = rules_.scope_of(visit.host);
+  const std::optional<FoundLink> found = finder_.at_hand(domain, visit.path, now);
+  return found ? try_usual(visit, domain, *found, now) : outcome(Kind::needs_fetch);
 }
 
 VisitOutcome Redirector::try_fetching(const Visit& visit) {
-  const FoundLink found = finder_.fetch(rules_.scope_of(visit.host), visit.path, clock_.now());
-  return try_usual(visit, found, clock_.now());
+  const KeyScope domain = rules_.scope_of(visit.host);
+  const FoundLink found = finder_.fetch(domain, visit.path, clock_.now());
+  return try_usual(visit, domain, found, clock_.now());
 }
 
-VisitOutcome Redirector::try_usual(const Visit& visit, const FoundLink& found, UnixMs now) {
+bool Redirector::is_plain_miss(const Visit& visit, KeyScope domain) {
+  const CurrentRules::Rules rules = rules_.last_seen();
+  const Domain& latest = rules->domains().of_visit(visit.host);
+  return latest.id == domain.id && latest.fallback == domain.fallback && latest.not_found.empty();
+}
+
+VisitOutcome Redirector::try_usual(const Visit& visit, KeyScope domain, const FoundLink& found,
+                                   UnixMs now) {
+  if (found.is_known_missing && is_plain_miss(visit, domain)) return outcome(Kind::missing);
   const RedirectRecord* link = found.link.get();
   if (link && link->max_visits) return outcome(Kind::needs_commit);
   if (!link || link->is_protected() || !takes_method(*link, visit) ||

@@ -50,7 +50,9 @@ struct VisitOutcome {
     wrong_method,
     /// From try_quickly only: the link is not at hand, so ask try_fetching.
     needs_fetch,
-    /// From those two only: ask visit, which will read the store, or also write it.
+    /// From those two only: there is no such link, and the domain has no place for misses.
+    missing,
+    /// Likewise: ask visit, which will read the store, or also write it.
     needs_lookup,
     needs_commit,
   };
@@ -85,7 +87,8 @@ class Redirector {
   VisitOutcome visit(const Visit& visit);
 
  private:
-  VisitOutcome try_usual(const Visit& visit, const FoundLink& found, UnixMs now);
+  VisitOutcome try_usual(const Visit& visit, KeyScope domain, const FoundLink& found, UnixMs now);
+  bool is_plain_miss(const Visit& visit, KeyScope domain);
   VisitOutcome admit(const Link& link, std::string_view rest, const Visit& visit);
   bool repeats_last_visit(const Link& link, const Visit& visit);
   VisitOutcome spend_visit(const Link& link, std::string_view rest, const Visit& visit,

@@ -35,6 +35,7 @@ std::size_t hash_value(const VisitKind& kind) {
 class Names {
  public:
   std::size_t number_of(std::string_view name) {
+    if (last_ < names_.size() && names_[last_] == name) return last_;
     auto found = numbers_.find(name);
     if (found == numbers_.end()) {
       if (names_.size() > kMaxReferrers) name = kOtherReferrers;
@@ -42,7 +43,7 @@ class Names {
       if (inserted.second) names_.emplace_back(name);
       found = inserted.first;
     }
-    return found->second;
+    return last_ = found->second;
   }
 
   [[nodiscard]] const std::string& name_of(std::size_t number) const { return names_[number]; }
@@ -50,7 +51,12 @@ class Names {
  private:
   StringMap<std::size_t> numbers_;
   std::vector<std::string> names_;
+  std::size_t last_ = 0;
 };
+
+Visitor visitor_of(const VisitCount& count) {
+  return {count.is_bot(), count.browser, count.system, count.country, count.rule};
+}
 
 }  // namespace
 
@@ -60,24 +66,31 @@ class VisitBuffer::Sums {
 
   [[nodiscard]] std::size_t size() const { return counts_.size(); }
 
+  /// False if it is a new kind, and there is no room for one.
   bool add(std::int64_t link_id, std::int64_t day, const Visitor& visitor,
-           std::string_view referrer, std::int64_t count, std::size_t max_counts) {
-    const VisitKind kind{
-        link_id,
-        static_cast<std::int32_t>(day),
-        static_cast<std::uint16_t>(referrers_.number_of(referrer)),
-        static_cast<std::uint8_t>(agents_.number_of(visitor.browser)),
-        static_cast<std::uint8_t>(agents_.number_of(visitor.system)),
-        static_cast<std::uint16_t>(
-            visitor.country.empty() ? 0 : 1 + countries_.number_of(visitor.country)),
-        static_cast<std::uint16_t>(visitor.rule)};
+           std::string_view referrer, std::int64_t count, bool has_room) {
+    const VisitKind kind{link_id,
+                    static_cast<std::int32_t>(day),
+                    static_cast<std::uint16_t>(referrers_.number_of(referrer)),
+                    static_cast<std::uint8_t>(browsers_.number_of(visitor.browser)),
+                    static_cast<std::uint8_t>(systems_.number_of(visitor.system)),
+                    static_cast<std::uint16_t>(
+                        visitor.country.empty() ? 0 : 1 + countries_.number_of(visitor.country)),
+                    static_cast<std::uint16_t>(visitor.rule)};
     if (const auto sum = counts_.find(kind); sum != counts_.end()) {
       sum->second += count;
       return true;
     }
-    if (counts_.size() >= max_counts) return false;
+    if (!has_room) return false;
     counts_.emplace(kind, count);
     return true;
+  }
+
+  void add_all(const Sums& other) {
+    for (const auto& sum : other.counts_) {
+      const VisitCount count = other.to_count(sum);
+      add(count.link_id, count.day, visitor_of(count), count.referrer, count.count, true);
+    }
   }
 
   /// In the tables' own order, so that neighbouring rows share their pages.
@@ -96,8 +109,8 @@ class VisitBuffer::Sums {
     return {kind.link_id,
             kind.day,
             referrers_.name_of(kind.referrer),
-            agents_.name_of(kind.browser),
-            agents_.name_of(kind.system),
+            browsers_.name_of(kind.browser),
+            systems_.name_of(kind.system),
             sum.second,
             kind.country == 0 ? "" : countries_.name_of(kind.country - 1U),
             kind.rule};
@@ -106,39 +119,60 @@ class VisitBuffer::Sums {
  private:
   boost::unordered_flat_map<VisitKind, std::int64_t> counts_;
   Names referrers_;
-  Names agents_;
+  Names browsers_;
+  Names systems_;
   Names countries_;
 };
 
 VisitBuffer::VisitBuffer(Store& store, FailedCommit failed_commit, std::size_t max_counts)
     : store_(store),
       failed_commit_(failed_commit),
-      max_counts_(max_counts),
-      sums_(std::make_unique<Sums>()) {}
+      max_counts_(max_counts) {}
 
 VisitBuffer::~VisitBuffer() = default;
 
 void VisitBuffer::add(std::int64_t link_id, UnixMs time, const Visitor& visitor,
                       std::string_view referrer) {
-  const std::scoped_lock lock(mutex_);
-  if (!sums_->add(link_id, time / kDayMs, visitor, visitor.is_bot ? "" : referrer, 1,
-                  max_counts_)) {
-    ++dropped_;
+  add(link_id, time / kDayMs, visitor, visitor.is_bot ? "" : referrer, 1);
+}
+
+void VisitBuffer::add(std::int64_t link_id, std::int64_t day, const Visitor& visitor,
+                      std::string_view referrer, std::int64_t count) {
+  Slot& slot = slots_.at(this_thread_slot);
+  const std::scoped_lock lock(slot.mutex);
+  if (!slot.sums) slot.sums = std::make_unique<Sums>();
+  const std::size_t size = slot.sums->size();
+  if (!slot.sums->add(link_id, day, visitor, referrer, count, counts_ < max_counts_)) {
+    dropped_ += count;
+  } else if (slot.sums->size() > size) {
+    ++counts_;
   }
 }
 
-bool VisitBuffer::is_filling() {
-  const std::scoped_lock lock(mutex_);
-  return sums_->size() >= max_counts_ / 2;
+/// Null if there are none.
+std::unique_ptr<VisitBuffer::Sums> VisitBuffer::take_all() {
+  std::unique_ptr<Sums> all;
+  for (Slot& slot : slots_) {
+    std::unique_ptr<Sums> taken;
+    {
+      const std::scoped_lock lock(slot.mutex);
+      slot.sums.swap(taken);
+    }
+    if (!taken) continue;
+    counts_ -= taken->size();
+    if (all) {
+      all->add_all(*taken);
+    } else {
+      all = std::move(taken);
+    }
+  }
+  return all;
 }
 
 void VisitBuffer::flush() {
   const std::scoped_lock flushing(flush_mutex_);
-  auto taken = std::make_unique<Sums>();
-  {
-    const std::scoped_lock lock(mutex_);
-    sums_.swap(taken);
-  }
+  const std::unique_ptr<Sums> taken = take_all();
+  if (!taken) return;
   const std::vector<Sums::Sum> sums = taken->take_sorted();
   std::size_t written = 0;
   std::vector<VisitCount> counts;
@@ -163,12 +197,7 @@ void VisitBuffer::flush() {
     }
     for (; written < sums.size(); ++written) {
       const VisitCount left = taken->to_count(sums[written]);
-      const std::scoped_lock lock(mutex_);
-      if (!sums_->add(left.link_id, left.day,
-                      {left.is_bot(), left.browser, left.system, left.country, left.rule},
-                      left.referrer, left.count, max_counts_)) {
-        dropped_ += left.count;
-      }
+      add(left.link_id, left.day, visitor_of(left), left.referrer, left.count);
     }
     throw;
   }

@@ -1,16 +1,19 @@
 #pragma once
 
+#include <array>
 #include <atomic>
 #include <memory>
 #include <mutex>
 #include <string_view>
 
+#include "shorty/base/concurrency/thread_slots.h"
 #include "shorty/service/store.h"
 #include "shorty/stats/visitor.h"
 
 namespace shorty {
 
-/// Sums visits in bounded memory, and writes them in batches. Thread-safe.
+/// Sums visits in bounded memory, and writes them in batches. Thread-safe, and each event loop has
+/// sums of its own.
 class VisitBuffer {
  public:
   static constexpr std::size_t kDefaultMaxCounts = 250'000;
@@ -29,18 +32,27 @@ class VisitBuffer {
   void flush();
 
   /// Whether a flush should come before its usual time.
-  [[nodiscard]] bool is_filling();
+  [[nodiscard]] bool is_filling() const { return counts_ >= max_counts_ / 2; }
 
   [[nodiscard]] std::int64_t dropped() const { return dropped_; }
 
  private:
   class Sums;
+  struct alignas(kCacheLineBytes) Slot {
+    std::mutex mutex;
+    std::unique_ptr<Sums> sums;
+  };
+
+  void add(std::int64_t link_id, std::int64_t day, const Visitor& visitor,
+           std::string_view referrer, std::int64_t count);
+  std::unique_ptr<Sums> take_all();
 
   Store& store_;
   const FailedCommit failed_commit_;
   const std::size_t max_counts_;
-  std::mutex mutex_;
-  std::unique_ptr<Sums> sums_;
+  std::array<Slot, kThreadSlots> slots_;
+  /// Of all slots.
+  std::atomic<std::size_t> counts_{0};
   std::mutex flush_mutex_;
   std::atomic<std::int64_t> dropped_{0};
 };

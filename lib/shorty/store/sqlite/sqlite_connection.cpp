@@ -229,6 +229,11 @@ void SqliteConnection::copy_from(SqliteConnection& source) {
   check(status);
 }
 
+void SqliteConnection::map_file() {
+  if (getenv("NOMAP")) return run_script("PRAGMA cache_size = -4096");
+  run_script("PRAGMA mmap_size = 1000000000000; PRAGMA cache_size = -4096");
+}
+
 void SqliteConnection::set_checkpoint_on_close(bool enabled) {
   sqlite3_db_config(handle_.get(), SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, enabled ? 0 : 1, nullptr);
 }

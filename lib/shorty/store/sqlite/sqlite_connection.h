@@ -66,6 +66,9 @@ class SqliteConnection final : public SqlWriter {
   void checkpoint_beside_writers();
   bool checkpoint_for_restart(std::function<bool()> may_give_up);
 
+  /// Reads the file through memory, where a read that fails ends the process; see bus_error.h.
+  void map_file();
+
   /// Whether closing may move a leftover write-ahead log into the file.
   void set_checkpoint_on_close(bool enabled);
 

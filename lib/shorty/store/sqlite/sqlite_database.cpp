@@ -121,6 +121,14 @@ SqliteDatabase::Connection SqliteDatabase::open_reader(int& schema_version) {
   return reader;
 }
 
+SqliteDatabase::Connection SqliteDatabase::open_lasting_reader() {
+  if (watch_ == nullptr) return nullptr;
+  int version = 0;
+  Connection reader = open_reader(version);
+  const bool lasts = reader && version == current_schema_version() && !reader->is_unchanging();
+  return lasts ? std::move(reader) : nullptr;
+}
+
 /// Without room for the log's index. Such readers wait neither for each other nor for a backup.
 bool SqliteDatabase::read_on_full_disk(const VersionedWork& work) {
   const std::shared_lock sharing(first_open_);

@@ -42,6 +42,12 @@ class SqliteDatabase final : public SqlDatabase {
   /// Reads the file in whichever version of the schema it has. False if it holds no database.
   bool read_as_stored(const FileWork& work);
 
+  /// A connection that its holder may keep for reading, and must close before this object. Null
+  /// unless the file is in use through a log, with the current schema.
+  std::unique_ptr<SqliteConnection> open_lasting_reader();
+  /// Call it before each read on such a connection. Throws if the files are known to be lost.
+  void require_lately_intact(SqliteConnection& idle);
+
   /// From now on, no read upgrades the file.
   void read_without_upgrading() { upgrades_on_read_ = false; }
 
@@ -67,7 +73,6 @@ class SqliteDatabase final : public SqlDatabase {
   Connection open(int& schema_version);
   void start_watching(SqliteConnection& connection);
   void require_intact(SqliteConnection* idle = nullptr);
-  void require_lately_intact(SqliteConnection& idle);
 
   const std::string path_;
   LockPatience patience_;
