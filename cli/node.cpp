@@ -44,6 +44,7 @@ Node::~Node() {
   jobs_.stop();
   try {
     visits_.flush();
+    service_.misses().flush(service_.store(), service_.clock().now());
   } catch (const std::exception& error) {
     log(LogLevel::error, fmt::format("the last visit counts are lost: {}", error.what()));
   }
@@ -118,6 +119,7 @@ bool Node::flush_when_due() {
   flush_failed_ = true;
   visits_.flush();
   flush_failed_ = false;
+  service_.misses().flush(service_.store(), service_.clock().now());
   return true;
 }
 

@@ -17,6 +17,7 @@ Command events_command();
 Command prune_command();
 Command domain_command();
 Command stats_command();
+Command tag_command();
 Command qr_command();
 Command gen_id_command();
 Command decode_id_command();

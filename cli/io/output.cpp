@@ -7,6 +7,7 @@
 #include <cerrno>
 #include <utility>
 
+#include "cli/io/progress_bar.h"
 #include "cli/settings/environment.h"
 #include "shorty/base/text/escape.h"
 
@@ -41,6 +42,7 @@ bool Output::stays_open_for(std::int64_t duration_ms) {
 }
 
 void Output::flush() {
+  if (is_terminal_ && !buffer_.empty()) clear_progress_bar();
   const int cause = write_all(STDOUT_FILENO, buffer_);
   buffer_.clear();
   if (cause == EPIPE) throw ClosedPipe();
@@ -61,6 +63,7 @@ std::string Output::styled(Style style, std::string_view text) const {
 }
 
 void print_message(std::string_view message) {
+  clear_progress_bar();
   write_all(STDERR_FILENO, "shorty: " + escape_controls(message) + '\n');
 }
 

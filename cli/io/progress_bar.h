@@ -5,6 +5,9 @@
 
 namespace shorty::cli {
 
+/// Messages, and results on a terminal, do this before they are printed.
+void clear_progress_bar();
+
 /// One line on standard error that redraws itself. It shows only on a terminal.
 class ProgressBar {
  public:
@@ -15,13 +18,15 @@ class ProgressBar {
 
   /// `share` is from 0 to 1.
   void show(double share, std::string_view label);
+  /// For work whose end is not known.
+  void show(std::string_view label);
 
-  /// Call before anything else is printed.
-  void clear();
+  void clear() const {
+    if (enabled_) clear_progress_bar();
+  }
 
  private:
   const bool enabled_;
-  bool shown_ = false;
   std::int64_t next_draw_ms_ = 0;
 };
 

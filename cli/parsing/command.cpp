@@ -8,13 +8,14 @@ namespace shorty::cli {
 
 const std::vector<Command>& all_commands() {
   static const std::vector<Command> commands{
-      create_command(),    resolve_command(),      list_command(),    show_command(),
-      edit_command(),      delete_command(),       history_command(), undo_command(),
-      events_command(),    stats_command(),        qr_command(),      gen_id_command(),
-      decode_id_command(), accept_clock_command(), serve_command(),   domain_command(),
-      user_command(),      group_command(),        token_command(),   login_command(),
-      logout_command(),    import_command(),       export_command(),  prune_command(),
-      backup_command(),    check_command(),        copy_command(),    completion_command()};
+      create_command(),    resolve_command(),   list_command(),         show_command(),
+      edit_command(),      delete_command(),    history_command(),      undo_command(),
+      events_command(),    stats_command(),     tag_command(),          qr_command(),
+      gen_id_command(),    decode_id_command(), accept_clock_command(), serve_command(),
+      domain_command(),    user_command(),      group_command(),        token_command(),
+      login_command(),     logout_command(),    import_command(),       export_command(),
+      prune_command(),     backup_command(),    check_command(),        copy_command(),
+      completion_command()};
   return commands;
 }
 
@@ -26,6 +27,14 @@ std::vector<std::string> Arguments::list(std::string_view name) const {
 std::optional<std::string> Arguments::text(std::string_view name) const {
   const auto found = options.find(name);
   return found == options.end() ? std::nullopt : std::optional(found->second.back());
+}
+
+void Arguments::refuse_empty(std::initializer_list<std::string_view> names) const {
+  for (const std::string_view name : names) {
+    for (const std::string& value : list(name)) {
+      if (value.empty()) fail(ErrorCode::invalid, "--{} is empty", name);
+    }
+  }
 }
 
 std::optional<std::int64_t> Arguments::integer(std::string_view name, std::int64_t min,

@@ -57,6 +57,10 @@ struct Arguments {
   /// The last value given.
   [[nodiscard]] std::optional<std::string> text(std::string_view name) const;
 
+  /// Throws Error(invalid) if one of these options has an empty value. With an unset shell
+  /// variable, a filter would otherwise choose every link.
+  void refuse_empty(std::initializer_list<std::string_view> names) const;
+
   /// Throws Error(invalid) unless it is a decimal number from `min` to `max`.
   [[nodiscard]] std::optional<std::int64_t> integer(std::string_view name, std::int64_t min = 0,
                                                     std::int64_t max = INT64_MAX) const;

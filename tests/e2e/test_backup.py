@@ -148,7 +148,7 @@ def test_a_restore_right_after_a_bulk_run_repeats_no_key(shorty):
     ("UPDATE links SET password_hash = 'x'", "malformed password hash"),
     ("UPDATE links SET redirect_status = 200", "no redirect"),
     ("DELETE FROM users", "the owner of the link 'docs' is missing"),
-    ("INSERT INTO visit_totals VALUES (7, 1, 0)", "missing link with the ID '7'"),
+    ("INSERT INTO visit_totals VALUES (7, 1, 0, 0, 0)", "missing link with the ID '7'"),
     ("DELETE FROM id_state", "the secret that keys are generated with"),
     ("DROP INDEX links_by_target", "the index links_by_target is missing"),
 ])

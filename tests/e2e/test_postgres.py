@@ -13,7 +13,7 @@ from on_postgres import node, serve_as_admin
 from services import PASSWORD, output_of
 
 TABLES = ["users", "tokens", "sessions", "links", "redirects", "link_tags", "events", "link_log",
-          "domains", "retired_keys", "user_groups", "group_members",
+          "domains", "retired_keys", "user_groups", "group_members", "day_totals",
           "visit_totals", "visit_counts", "counters", "spans", "properties", "idempotent_requests"]
 
 

@@ -5,6 +5,7 @@ import re
 from harness import query, wait_for
 from on_postgres import *  # noqa: F401, F403
 from on_postgres import node
+from test_reports import count, load, visited
 from test_search import add_plain_links, keys
 
 
@@ -19,10 +20,8 @@ def statements(postgres, shorty, *args):
 
 
 def test_export_and_check_take_no_statement_for_each_link(shorty, postgres):
-    shorty.ok("import", "-", stdin="key,longURL,tags,visits\n" + "".join(
-        f"key{number},https://example.com/{number}/ü,tag,3\n" for number in range(2000)))
-    query(shorty.db, "INSERT INTO visit_counts (link_id, visits, day, referrer, browser, system) "
-                     "SELECT id, 3, 19000, '', 'Firefox', 'Linux' FROM links")
+    load(shorty, *(visited(f"ü{number}", count("2022-01-08", 3), tags=["tag"])
+                   for number in range(2000)))
     for command in ["export"], ["export", "--format", "csv"], ["check"]:
         assert 0 < statements(postgres, shorty, *command) < 60, command
 

@@ -14,6 +14,7 @@ from test_keys import *
 from test_links import *
 from test_misleading_commands import *
 from test_qr import test_the_api_serves_codes_to_the_owner
+from test_reports import *
 from test_rules import *
 from test_search import *
 from test_server_access import test_no_secret_is_stored_or_logged, test_user_and_token_commands

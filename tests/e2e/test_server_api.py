@@ -90,6 +90,11 @@ def test_every_described_operation_answers_as_described(shorty, server):
     for pattern in ["/api/v1/events", "/api/v1/domains", "/api/v1/domains/{host}"]:
         api.call("GET", pattern, host="b.example")
     api.call("DELETE", "/api/v1/domains/{host}", host="b.example")
+    for by in ["", "day", "miss"]:
+        assert api.call("GET", "/api/v1/stats", search=f"by={by}&days=2").status == 200
+    assert api.call("GET", "/api/v1/tags").json["tags"][0]["name"] == "a"
+    assert api.call("PATCH", "/api/v1/tags/{name}", {"newName": "b"}, name="a").status == 200
+    assert api.call("DELETE", "/api/v1/tags/{name}", name="b").status == 200
     api.call("POST", "/api/v1/prune", {"history": "1d", "dryRun": True})
     for scheme in ["snowflake", "uuid4", "uuid7", "sharded", "ulid", "typeid"]:
         (issued,) = api.call("POST", "/api/v1/ids", {"scheme": scheme}).json["ids"]

@@ -54,6 +54,12 @@ ROUTES = [
     ("GET", "/api/v1/resolve?key={key}", None, USERS, 200),
     ("GET", "/api/v1/resolve?key={key}-limited", None, EDITORS, 200),
     ("GET", "/api/v1/resolve?key=locked", None, OWNER, 200),
+    ("GET", "/api/v1/stats", None, USERS, 200),
+    ("GET", "/api/v1/stats?key={key}", None, READERS, 200),
+    ("GET", "/api/v1/stats?by=miss", None, ADMIN, 200),
+    ("GET", "/api/v1/tags", None, USERS, 200),
+    ("PATCH", "/api/v1/tags/{name}", {"newName": "renamed"}, OWNER, 200),
+    ("DELETE", "/api/v1/tags/{name}", None, OWNER, 200),
     ("GET", "/api/v1/events", None, USERS, 200),
     ("POST", "/api/v1/prune", {}, ADMIN, 200),
 
@@ -94,7 +100,7 @@ def refusal(caller, route):
     if caller not in USERS:
         # One address may fail only 20 sign-ins a minute.
         return {401} if caller == "stranger" else {401, 429}
-    return {404} if route == "/api/v1/tokens/{id}" else {403}
+    return {404} if route in ("/api/v1/tokens/{id}", "/api/v1/tags/{name}") else {403}
 
 
 def test_each_route_as_each_caller(shorty, server):
@@ -120,6 +126,8 @@ def test_each_route_as_each_caller(shorty, server):
             values["key"] = new_link(f"fresh{next(numbers)}", kind)
         if route == "/api/v1/tokens/{id}":
             values["id"] = as_owner("/api/v1/tokens")["id"]
+        if route == "/api/v1/tags/{name}":
+            new_link(f"fresh{next(numbers)}", "shared", tags=["spare"])
         return route.format(**values)
 
     new_link("locked", "shared", password="x")

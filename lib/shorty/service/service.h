@@ -10,6 +10,7 @@
 #include "shorty/ids/id_issuer.h"
 #include "shorty/ids/key_generator.h"
 #include "shorty/service/links/current_rules.h"
+#include "shorty/service/reports/miss_buffer.h"
 #include "shorty/service/store.h"
 
 namespace shorty {
@@ -40,6 +41,7 @@ class Service {
   KeyGenerator& keys() { return keys_; }
   CurrentRules& rules() { return rules_; }
   Counts& counts() { return counts_; }
+  MissBuffer& misses() { return misses_; }
   [[nodiscard]] bool shares_by_default() const { return shares_by_default_; }
 
   /// A process with a cache hears of its own changes at once. Set it before any thread starts.
@@ -60,6 +62,7 @@ class Service {
   CurrentRules rules_;
   const bool shares_by_default_;
   Counts counts_;
+  MissBuffer misses_;
   ChangeListener listener_;
 };
 

@@ -12,6 +12,8 @@
 #include "shorty/links/event.h"
 #include "shorty/links/keys/key_table.h"
 #include "shorty/links/link_table.h"
+#include "shorty/stats/miss_table.h"
+#include "shorty/stats/report_table.h"
 #include "shorty/stats/visits.h"
 
 namespace shorty {
@@ -45,6 +47,8 @@ struct Tables {
   EventTable& events;
   DomainTable& domains;
   VisitTable& visits;
+  ReportTable& reports;
+  MissTable& misses;
   AccountTable& accounts;
   GroupTable& groups;
   IdTable& ids;
@@ -58,7 +62,7 @@ enum class WriteScope {
   /// Links with generated keys, their owners and their idempotency keys. These run beside each
   /// other, so they must not rely on what they have read staying absent.
   new_links,
-  /// The VisitTable, alone.
+  /// The VisitTable and the MissTable, alone.
   visits,
   /// The IdTable, alone.
   ids,

@@ -3,7 +3,10 @@
 #include <algorithm>
 #include <map>
 
+#include "shorty/base/error.h"
+#include "shorty/base/text/escape.h"
 #include "shorty/base/text/text.h"
+#include "shorty/base/time/times.h"
 
 namespace shorty {
 namespace {
@@ -26,6 +29,16 @@ std::vector<LinkStats::Share> largest_first(const std::map<std::string, std::int
   for (; shares.size() >= kMaxShares; shares.pop_back()) other.visits += shares.back().visits;
   if (other.visits > 0) shares.push_back(other);
   return shares;
+}
+
+std::int64_t day_named(std::string_view field, std::string_view date) {
+  const auto start = date.size() == 10 ? parse_date_time(date, Zone::utc) : std::nullopt;
+  if (!start || *start < 0) {
+    throw Error(ErrorCode::invalid,
+                fmt::format("{} must be a date such as 2030-01-31, not {}", field, quote(date)),
+                std::string(field));
+  }
+  return *start / kDayMs;
 }
 
 }  // namespace
@@ -52,9 +65,29 @@ const VisitCount* VisitCursor::next_of(std::int64_t link_id) {
   }
 }
 
-LinkStats summarize_visits(VisitTable& table, const Link& link, std::int64_t days, UnixMs now) {
-  parse_integer("days", std::to_string(days), 1, kMaxStatsDays);
-  const std::int64_t first_day = now / kDayMs - days + 1;
+DayRange Period::at(UnixMs now) const {
+  if (days && !from.empty() && !to.empty()) {
+    throw Error(ErrorCode::invalid, "give only two of from, to and days", "days");
+  }
+  const std::int64_t size =
+      parse_integer("days", std::to_string(days.value_or(kDefaultStatsDays)), 1, kMaxStatsDays);
+  DayRange range{.last = to.empty() ? now / kDayMs : day_named("to", to)};
+  range.first =
+      from.empty() ? std::max<std::int64_t>(range.last - size + 1, 0) : day_named("from", from);
+  if (days && !from.empty()) range.last = std::min(range.first + size - 1, kLatestTime / kDayMs);
+  if (range.size() < 1) {
+    fail(ErrorCode::invalid, "the first day, {}, is after the last, {}",
+         format_date(range.first * kDayMs), format_date(range.last * kDayMs));
+  }
+  if (range.size() > kMaxStatsDays) {
+    fail(ErrorCode::invalid, "{} days are over the limit of {}", range.size(), kMaxStatsDays);
+  }
+  return range;
+}
+
+LinkStats summarize_visits(VisitTable& table, const Link& link, DayRange range) {
+  const std::int64_t first_day = range.first;
+  const std::int64_t days = range.size();
   LinkStats stats;
   stats.key = link.key();
   stats.totals = {link.visits, link.bots};

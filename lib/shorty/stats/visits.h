@@ -36,6 +36,12 @@ struct VisitCount {
 struct VisitTotals {
   std::int64_t visits = 0;
   std::int64_t bots = 0;
+
+  void add(const VisitCount& count) { (count.is_bot() ? bots : visits) += count.count; }
+  void add(VisitTotals more) {
+    visits += more.visits;
+    bots += more.bots;
+  }
 };
 
 /// Visit counts, inside one transaction.
@@ -50,12 +56,25 @@ class VisitTable {
 
   /// These two are for imports. A count that is there already stays as it is.
   virtual void put_totals(std::int64_t link_id, VisitTotals totals) = 0;
-  virtual void put_count(const VisitCount& count) = 0;
+  /// They must be of one link.
+  virtual void put_counts(std::span<const VisitCount> counts) = 0;
 
   /// The next counts after that one: by link, day, referrer, browser, system, country and rule.
   virtual std::vector<VisitCount> counts_after(const VisitCount& last, std::int64_t last_link_id,
                                                std::int64_t limit) = 0;
 
+  /// The counts before a day, of a run of links.
+  struct OldCounts {
+    std::int64_t before_day = 0;
+    std::int64_t first_link_id = 0;
+    std::int64_t last_link_id = 0;
+    std::int64_t rows = 0;
+  };
+  /// The run that starts at a link, and has about as many counts as suit one transaction.
+  virtual OldCounts old_counts(std::int64_t before_day, std::int64_t first_link_id) = 0;
+
+  /// These two need WriteScope::general. The first leaves the links' totals.
+  virtual void drop(const OldCounts& counts) = 0;
   virtual void erase(std::int64_t link_id) = 0;
 };
 
@@ -79,6 +98,25 @@ class VisitCursor {
 
 inline constexpr std::int64_t kDefaultStatsDays = 30;
 inline constexpr std::int64_t kMaxStatsDays = 3660;
+
+/// UTC days since 1970, both ends included.
+struct DayRange {
+  std::int64_t first = 0;
+  std::int64_t last = 0;
+
+  [[nodiscard]] std::int64_t size() const { return last - first + 1; }
+};
+
+/// Days as a user asks for them. Any two of these fix the range; it ends today unless they say
+/// otherwise.
+struct Period {
+  std::string from;
+  std::string to;
+  std::optional<std::int64_t> days;
+
+  /// Throws Error(invalid).
+  [[nodiscard]] DayRange at(UnixMs now) const;
+};
 
 struct LinkStats {
   struct Day {
@@ -105,7 +143,6 @@ struct LinkStats {
   std::vector<Share> rules;
 };
 
-/// Sums up the last `days` UTC days, today included. Throws Error(invalid) for a bad count of days.
-LinkStats summarize_visits(VisitTable& table, const Link& link, std::int64_t days, UnixMs now);
+LinkStats summarize_visits(VisitTable& table, const Link& link, DayRange range);
 
 }  // namespace shorty

@@ -79,7 +79,7 @@ TEST_CASE_FIXTURE(Shortener, "statistics cover the chosen days, and totals all t
   session.run(DeleteLink{{"b"}, true});
   visits.flush();
 
-  const LinkStats stats = session.run(ShowStats{{"a"}, 3});
+  const LinkStats stats = session.run(ShowStats{{"a"}, {.days = 3}});
   std::string days;
   for (const LinkStats::Day& day : stats.days) {
     days += fmt::format("{} {}+{}; ", format_date(day.start), day.visits, day.bots);

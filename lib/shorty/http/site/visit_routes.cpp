@@ -118,6 +118,8 @@ void follow(const Call& call, Response& response) {
   // An imported key may itself end in a plus.
   if (missed && (visit.path.key.ends_with('+') || visit.path.rest.ends_with('+')))
     return preview(call, visit, response);
+  if (missed && visit.follows)
+    call.site.service.misses().add(call.domain().id, visit.path, visit.user_agent);
   if (missed && outcome.location.empty() &&
       send_helpful_miss(call, visit.path, *outcome.error, response))
     return;

@@ -254,17 +254,22 @@ Members members_of(LinkStats& stats) {
                  "By the number of the rule that decided. Empty unless one did.")};
 }
 
+Members members_of(Period& period) {
+  return {
+      member("from", period.from, "The first UTC day, such as 2030-01-31.").with(Member::omitted),
+      member("to", period.to, "The last UTC day; today by default.").with(Member::omitted),
+      member("days", period.days, "How many days: 1 to 3660, and 30 by default.")};
+}
+
 Members members_of(ShowStats& request) {
-  return members_of(request.link) +
-         Members{member("days", request.days,
-                        "How many UTC days, today included: 1 to 3660, and 30 by default.")};
+  return members_of(request.link) + members_of(request.period);
 }
 
 LinkStats perform(Session& session, const ShowStats& request) {
   LinkStats stats;
   session.read([&](Tables& tables, const LinkRules& rules) {
     const Link link = locate(tables, rules, session.caller(), request.link, {.any_host = true});
-    stats = summarize_visits(tables.visits, link, request.days, session.now());
+    stats = summarize_visits(tables.visits, link, request.period.at(session.now()));
   });
   return stats;
 }

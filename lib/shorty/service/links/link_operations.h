@@ -100,11 +100,12 @@ Resolution perform(Session& session, const Resolve& request);
 Members members_of(LinkStats::Day& day);
 Members members_of(LinkStats::Share& share);
 Members members_of(LinkStats& stats);
+Members members_of(Period& period);
 
 struct ShowStats {
   using Reply = LinkStats;
   LinkRef link;
-  std::int64_t days = kDefaultStatsDays;
+  Period period;
 };
 Members members_of(ShowStats& request);
 LinkStats perform(Session& session, const ShowStats& request);

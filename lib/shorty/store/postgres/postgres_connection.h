@@ -46,7 +46,7 @@ class PostgresConnection final : public SqlWriter {
   void in_snapshot(const std::function<void()>& work);
 
   /// For the rest of this transaction, a statement may read whole tables, and take hours.
-  void allow_long_statements();
+  void allow_long_statements() override;
 
   /// Throws Error(unavailable) if some commit has long been waiting for a standby, or a newer
   /// shorty has upgraded the schema.

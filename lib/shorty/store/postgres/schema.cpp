@@ -230,6 +230,32 @@ ALTER TABLE visit_counts RENAME COLUMN count TO visits;
 ALTER TABLE visit_counts ADD COLUMN rule smallint NOT NULL DEFAULT 0,
   ADD COLUMN country text COLLATE "C" NOT NULL DEFAULT '', DROP CONSTRAINT visit_counts_pkey,
   ADD PRIMARY KEY (link_id, day, referrer, browser, system, country, rule);
+
+ALTER TABLE visit_totals ADD COLUMN last_day bigint NOT NULL DEFAULT 0,
+  ADD COLUMN counted bigint NOT NULL DEFAULT 0;
+INSERT INTO visit_totals
+  SELECT link_id, 0, 0, max(day), sum(CASE WHEN browser != '' THEN visits ELSE 0 END)
+  FROM visit_counts GROUP BY link_id
+  ON CONFLICT (link_id) DO UPDATE SET last_day = excluded.last_day, counted = excluded.counted;
+CREATE TABLE day_totals (
+  day bigint,
+  part integer,
+  visits bigint NOT NULL,
+  bots bigint NOT NULL,
+  PRIMARY KEY (day, part)
+);
+INSERT INTO day_totals
+  SELECT day, 0, sum(CASE WHEN browser != '' THEN visits ELSE 0 END),
+         sum(CASE WHEN browser = '' THEN visits ELSE 0 END) FROM visit_counts GROUP BY day;
+CREATE TABLE misses (
+  day bigint,
+  visits bigint NOT NULL,
+  bots bigint NOT NULL,
+  seen_at bigint NOT NULL,
+  domain_id integer,
+  key text COLLATE "C",
+  PRIMARY KEY (day, domain_id, key)
+);
 )sql"};
 
 constexpr int kCurrentVersion = kMigrations.size();

@@ -53,6 +53,15 @@ constexpr auto kRules = std::to_array<Rule>({
     {"SELECT link_id FROM (SELECT link_id FROM visit_totals UNION SELECT link_id FROM "
      "visit_counts) AS visited WHERE NOT EXISTS (SELECT 1 FROM links WHERE id = link_id)",
      "visits are counted for the missing link with the ID {}"},
+    {"SELECT c.link_id FROM (SELECT link_id, max(day) AS day, sum(CASE WHEN browser != '' THEN "
+     "visits ELSE 0 END) AS visits FROM visit_counts GROUP BY link_id) AS c LEFT JOIN visit_totals "
+     "t ON t.link_id = c.link_id WHERE t.link_id IS NULL OR last_day < day OR counted < c.visits",
+     "a report may miss visits of the link with the ID {}"},
+    {"SELECT day FROM (SELECT day, visits, bots FROM day_totals UNION ALL SELECT day, -sum(CASE "
+     "WHEN browser != '' THEN visits ELSE 0 END), -sum(CASE WHEN browser = '' THEN visits ELSE 0 "
+     "END) FROM visit_counts GROUP BY day) AS sums GROUP BY day HAVING sum(visits) != 0 OR "
+     "sum(bots) != 0",
+     "the total of the day {} since 1970 differs from its visit counts"},
     {"SELECT id FROM tokens WHERE user_id NOT IN (SELECT id FROM users WHERE is_removed = 0)",
      "the token {} belongs to no user"},
     {"SELECT id FROM tokens WHERE parent_id IS NOT NULL AND parent_id NOT IN (SELECT id FROM "

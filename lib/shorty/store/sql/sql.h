@@ -83,6 +83,9 @@ class SqlConnection {
   /// writers take turns there is no such bound, since positions then rise with the commits.
   virtual std::int64_t lowest_open_position() { return INT64_MAX; }
 
+  /// Lifts any time limit on a statement, until the transaction ends.
+  virtual void allow_long_statements() {}
+
   /// What `read` makes of the last row, if there is one.
   template <typename Read>
   auto one(std::string_view sql, Parameters parameters, const Read& read) {

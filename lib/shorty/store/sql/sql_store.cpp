@@ -1,5 +1,7 @@
 #include "shorty/store/sql/sql_store.h"
 
+#include "shorty/store/sql/reports/sql_miss_table.h"
+#include "shorty/store/sql/reports/sql_report_table.h"
 #include "shorty/store/sql/sql_account_table.h"
 #include "shorty/store/sql/sql_domain_table.h"
 #include "shorty/store/sql/sql_event_table.h"
@@ -20,11 +22,14 @@ SqlDatabase::Work on_tables(const Store::Work& work) {
     SqlEventTable events(sql);
     SqlDomainTable domains(sql);
     SqlVisitTable visits(sql);
+    SqlReportTable reports(sql);
+    SqlMissTable misses(sql);
     SqlAccountTable accounts(sql);
     SqlGroupTable groups(sql);
     SqlIdTable ids(sql);
     SqlServiceTable service(sql);
-    Tables tables{links, keys, events, domains, visits, accounts, groups, ids, service};
+    Tables tables{links,  keys,     events, domains, visits, reports,
+                  misses, accounts, groups, ids,     service};
     work(tables);
   };
 }

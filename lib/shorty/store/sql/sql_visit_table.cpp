@@ -1,5 +1,8 @@
 #include "shorty/store/sql/sql_visit_table.h"
 
+#include <algorithm>
+#include <array>
+
 #include "shorty/base/json/json_writer.h"
 
 namespace shorty {
@@ -17,12 +20,21 @@ WITH batch AS MATERIALIZED (
     browser text, system text, country text, rule smallint, visits bigint)
   WHERE (SELECT 1 FROM links WHERE id = b.link_id) = 1
 ), totals AS (
-  INSERT INTO visit_totals AS t
+  INSERT INTO visit_totals AS t (link_id, visits, bots, last_day, counted)
   SELECT link_id, coalesce(sum(visits) FILTER (WHERE browser != ''), 0),
-         coalesce(sum(visits) FILTER (WHERE browser = ''), 0)
+         coalesce(sum(visits) FILTER (WHERE browser = ''), 0), max(day),
+         coalesce(sum(visits) FILTER (WHERE browser != ''), 0)
   FROM batch GROUP BY link_id
   ON CONFLICT (link_id) DO UPDATE
-  SET visits = t.visits + excluded.visits, bots = t.bots + excluded.bots
+  SET visits = t.visits + excluded.visits, bots = t.bots + excluded.bots,
+      last_day = greatest(t.last_day, excluded.last_day), counted = t.counted + excluded.counted
+), days AS (
+  INSERT INTO day_totals AS d
+  SELECT day, 0, coalesce(sum(visits) FILTER (WHERE browser != ''), 0),
+         coalesce(sum(visits) FILTER (WHERE browser = ''), 0)
+  FROM batch GROUP BY day
+  ON CONFLICT (day, part) DO UPDATE
+  SET visits = d.visits + excluded.visits, bots = d.bots + excluded.bots
 ), folded AS (
   SELECT link_id, day, browser, system, country, rule, visits, CASE
     WHEN NOT is_new OR referrer = '' THEN referrer
@@ -38,25 +50,29 @@ ON CONFLICT (link_id, day, referrer, browser, system, country, rule)
 DO UPDATE SET visits = c.visits + excluded.visits
 )sql";
 
-}  // namespace
+// The same for an import, which leaves the counts that are there already.
+constexpr std::string_view kPutAtOnce = R"sql(
+WITH added AS (
+  INSERT INTO visit_counts (link_id, day, referrer, browser, system, country, rule, visits)
+  SELECT * FROM json_to_recordset(?1::json) AS b (link_id bigint, day bigint, referrer text,
+    browser text, system text, country text, rule smallint, visits bigint)
+  ON CONFLICT DO NOTHING RETURNING link_id, day, browser, visits
+), totals AS (
+  INSERT INTO visit_totals AS t (link_id, visits, bots, last_day, counted)
+  SELECT link_id, 0, 0, max(day), coalesce(sum(visits) FILTER (WHERE browser != ''), 0)
+  FROM added GROUP BY link_id
+  ON CONFLICT (link_id) DO UPDATE
+  SET last_day = greatest(t.last_day, excluded.last_day), counted = t.counted + excluded.counted
+)
+INSERT INTO day_totals AS d
+SELECT day, 1, coalesce(sum(visits) FILTER (WHERE browser != ''), 0),
+       coalesce(sum(visits) FILTER (WHERE browser = ''), 0)
+FROM added GROUP BY day
+ON CONFLICT (day, part) DO UPDATE
+SET visits = d.visits + excluded.visits, bots = d.bots + excluded.bots
+)sql";
 
-void SqlVisitTable::add(std::span<const VisitCount> counts) {
-  if (sql_.engine() == SqlEngine::postgresql) return add_in_one_statement(counts);
-  while (!counts.empty()) {
-    const std::int64_t link_id = counts.front().link_id;
-    VisitTotals more;
-    std::size_t size = 0;
-    for (; size < counts.size() && counts[size].link_id == link_id; ++size) {
-      (counts[size].is_bot() ? more.bots : more.visits) += counts[size].count;
-    }
-    if (add_totals(link_id, more)) {
-      for (const VisitCount& count : counts.first(size)) add_count(count);
-    }
-    counts = counts.subspan(size);
-  }
-}
-
-void SqlVisitTable::add_in_one_statement(std::span<const VisitCount> counts) {
+std::string counts_as_json(std::span<const VisitCount> counts) {
   std::string rows;
   std::int64_t turn = 0;
   for (const VisitCount& count : counts) {
@@ -73,18 +89,56 @@ void SqlVisitTable::add_in_one_statement(std::span<const VisitCount> counts) {
                 .integer("visits", count.count)
                 .finish();
   }
-  sql_.execute(kAddAtOnce, {'[' + rows + ']', kMaxKindsPerDay, kOtherReferrers});
+  return '[' + rows + ']';
+}
+
+}  // namespace
+
+void SqlVisitTable::add(std::span<const VisitCount> counts) {
+  if (sql_.engine() == SqlEngine::postgresql) {
+    sql_.execute(kAddAtOnce, {counts_as_json(counts), kMaxKindsPerDay, kOtherReferrers});
+    return;
+  }
+  DayTotals days;
+  while (!counts.empty()) {
+    const std::int64_t link_id = counts.front().link_id;
+    VisitTotals more;
+    std::int64_t last_day = 0;
+    std::size_t size = 0;
+    for (; size < counts.size() && counts[size].link_id == link_id; ++size) {
+      more.add(counts[size]);
+      last_day = std::max(last_day, counts[size].day);
+    }
+    if (add_totals(link_id, more, last_day)) {
+      for (const VisitCount& count : counts.first(size)) {
+        add_count(count);
+        days[count.day].add(count);
+      }
+    }
+    counts = counts.subspan(size);
+  }
+  add_day_totals(days, 0);
 }
 
 /// False if the link no longer exists.
-bool SqlVisitTable::add_totals(std::int64_t link_id, VisitTotals more) {
+bool SqlVisitTable::add_totals(std::int64_t link_id, VisitTotals more, std::int64_t last_day) {
   return sql_.execute(
-             "UPDATE visit_totals SET visits = visits + ?2, bots = bots + ?3 WHERE link_id = ?1",
-             {link_id, more.visits, more.bots}) == 1 ||
+             "UPDATE visit_totals SET visits = visits + ?2, bots = bots + ?3, "
+             "last_day = max(last_day, ?4), counted = counted + ?2 WHERE link_id = ?1",
+             {link_id, more.visits, more.bots, last_day}) == 1 ||
          sql_.execute(
-             "INSERT INTO visit_totals (link_id, visits, bots) SELECT id, ?2, ?3 FROM links "
-             "WHERE id = ?1",
-             {link_id, more.visits, more.bots}) == 1;
+             "INSERT INTO visit_totals (link_id, visits, bots, last_day, counted) "
+             "SELECT id, ?2, ?3, ?4, ?2 FROM links WHERE id = ?1",
+             {link_id, more.visits, more.bots, last_day}) == 1;
+}
+
+void SqlVisitTable::add_day_totals(const DayTotals& days, std::int64_t part) {
+  for (const auto& [day, more] : days) {
+    sql_.send(
+        "INSERT INTO day_totals VALUES (?1, ?2, ?3, ?4) ON CONFLICT (day, part) "
+        "DO UPDATE SET visits = visits + ?3, bots = bots + ?4",
+        {day, part, more.visits, more.bots});
+  }
 }
 
 void SqlVisitTable::add_count(const VisitCount& count) {
@@ -92,11 +146,12 @@ void SqlVisitTable::add_count(const VisitCount& count) {
   if (count.referrer.empty() ||
       sql_.integer("SELECT count(*) FROM visit_counts WHERE link_id = ?1 AND day = ?2",
                    {count.link_id, count.day}) < kMaxKindsPerDay) {
-    return put_count(count);
+    insert_count(count);
+    return;
   }
   VisitCount folded = count;
   folded.referrer = kOtherReferrers;
-  if (!add_to_existing(folded)) put_count(folded);
+  if (!add_to_existing(folded)) insert_count(folded);
 }
 
 bool SqlVisitTable::add_to_existing(const VisitCount& more) {
@@ -114,12 +169,34 @@ void SqlVisitTable::put_totals(std::int64_t link_id, VisitTotals totals) {
       {link_id, totals.visits, totals.bots});
 }
 
-void SqlVisitTable::put_count(const VisitCount& count) {
+void SqlVisitTable::put_counts(std::span<const VisitCount> counts) {
+  if (counts.empty()) return;
+  if (sql_.engine() == SqlEngine::postgresql)
+    return sql_.send(kPutAtOnce, {counts_as_json(counts)});
+  DayTotals days;
+  VisitTotals added;
+  for (const VisitCount& count : counts) {
+    if (!insert_count(count)) continue;
+    days[count.day].add(count);
+    added.add(count);
+  }
+  if (days.empty()) return;
+  add_day_totals(days, 1);
   sql_.send(
-      "INSERT INTO visit_counts (link_id, day, referrer, browser, system, country, rule, visits) "
-      "VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8) ON CONFLICT DO NOTHING",
-      {count.link_id, count.day, count.referrer, count.browser, count.system, count.country,
-       count.rule, count.count});
+      "INSERT INTO visit_totals (link_id, visits, bots, last_day, counted) VALUES (?1, 0, 0, ?2, "
+      "?3) "
+      "ON CONFLICT (link_id) DO UPDATE SET last_day = max(last_day, ?2), counted = counted + ?3",
+      {counts.front().link_id, days.rbegin()->first, added.visits});
+}
+
+/// False if it is there already.
+bool SqlVisitTable::insert_count(const VisitCount& count) {
+  return sql_.execute(
+             "INSERT INTO visit_counts (link_id, day, referrer, browser, system, country, rule, "
+             "visits) "
+             "VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8) ON CONFLICT DO NOTHING",
+             {count.link_id, count.day, count.referrer, count.browser, count.system, count.country,
+              count.rule, count.count}) == 1;
 }
 
 std::vector<VisitCount> SqlVisitTable::counts_after(const VisitCount& last,
@@ -137,9 +214,35 @@ std::vector<VisitCount> SqlVisitTable::counts_after(const VisitCount& last,
       });
 }
 
+VisitTable::OldCounts SqlVisitTable::old_counts(std::int64_t before_day,
+                                                std::int64_t first_link_id) {
+  const std::int64_t last_link_id =
+      sql_.one(
+              "SELECT link_id FROM visit_counts WHERE link_id >= ?1 ORDER BY link_id LIMIT 1 "
+              "OFFSET 10000",
+              {first_link_id}, [](SqlRow& row) { return row.integer(); })
+          .value_or(INT64_MAX);
+  return {
+      before_day, first_link_id, last_link_id,
+      sql_.integer("SELECT count(*) FROM visit_counts WHERE link_id BETWEEN ?1 AND ?2 AND day < ?3",
+                   {first_link_id, last_link_id, before_day})};
+}
+
+void SqlVisitTable::drop(const OldCounts& counts) {
+  const std::array<SqlValue, 3> which{counts.first_link_id, counts.last_link_id, counts.before_day};
+  sql_.send(
+      "INSERT INTO day_totals AS d SELECT day, 0, -sum(CASE WHEN browser != '' THEN visits ELSE 0 "
+      "END), "
+      "-sum(CASE WHEN browser = '' THEN visits ELSE 0 END) FROM visit_counts "
+      "WHERE link_id BETWEEN ?1 AND ?2 AND day < ?3 GROUP BY day ON CONFLICT (day, part) "
+      "DO UPDATE SET visits = d.visits + excluded.visits, bots = d.bots + excluded.bots",
+      which);
+  sql_.send("DELETE FROM visit_counts WHERE link_id BETWEEN ?1 AND ?2 AND day < ?3", which);
+}
+
 void SqlVisitTable::erase(std::int64_t link_id) {
   sql_.send("DELETE FROM visit_totals WHERE link_id = ?1", {link_id});
-  sql_.send("DELETE FROM visit_counts WHERE link_id = ?1", {link_id});
+  drop({.before_day = INT64_MAX, .first_link_id = link_id, .last_link_id = link_id});
 }
 
 }  // namespace shorty

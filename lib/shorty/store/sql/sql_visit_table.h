@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <span>
 #include <vector>
 
@@ -15,14 +16,20 @@ class SqlVisitTable final : public VisitTable {
 
   void add(std::span<const VisitCount> counts) override;
   void put_totals(std::int64_t link_id, VisitTotals totals) override;
-  void put_count(const VisitCount& count) override;
+  void put_counts(std::span<const VisitCount> counts) override;
   std::vector<VisitCount> counts_after(const VisitCount& last, std::int64_t last_link_id,
                                        std::int64_t limit) override;
+  OldCounts old_counts(std::int64_t before_day, std::int64_t first_link_id) override;
+  void drop(const OldCounts& counts) override;
   void erase(std::int64_t link_id) override;
 
  private:
-  void add_in_one_statement(std::span<const VisitCount> counts);
-  bool add_totals(std::int64_t link_id, VisitTotals more);
+  using DayTotals = std::map<std::int64_t, VisitTotals>;
+
+  // These are SQLite's.
+  bool add_totals(std::int64_t link_id, VisitTotals more, std::int64_t last_day);
+  void add_day_totals(const DayTotals& days, std::int64_t part);
+  bool insert_count(const VisitCount& count);
   void add_count(const VisitCount& count);
   bool add_to_existing(const VisitCount& more);
 

@@ -233,6 +233,34 @@ CREATE TABLE visit_counts (
 INSERT INTO visit_counts
   SELECT link_id, day, referrer, browser, system, '', 0, count FROM old_visit_counts;
 DROP TABLE old_visit_counts;
+
+-- A report skips the links whose counts are too old or too few to matter.
+ALTER TABLE visit_totals ADD COLUMN last_day INTEGER NOT NULL DEFAULT 0; -- of any count
+ALTER TABLE visit_totals ADD COLUMN counted INTEGER NOT NULL DEFAULT 0; -- visits ever given a day
+INSERT INTO visit_totals
+  SELECT link_id, 0, 0, max(day), sum(CASE WHEN browser != '' THEN visits ELSE 0 END)
+  FROM visit_counts GROUP BY link_id
+  ON CONFLICT (link_id) DO UPDATE SET last_day = excluded.last_day, counted = excluded.counted;
+-- A day's rows add up to its visit_counts, those of deleted links included.
+CREATE TABLE day_totals (
+  day INTEGER NOT NULL,
+  part INTEGER NOT NULL, -- imports add to 1 and all else to 0, so that neither waits for the other
+  visits INTEGER NOT NULL,
+  bots INTEGER NOT NULL,
+  PRIMARY KEY (day, part)
+) WITHOUT ROWID;
+INSERT INTO day_totals
+  SELECT day, 0, sum(CASE WHEN browser != '' THEN visits ELSE 0 END),
+         sum(CASE WHEN browser = '' THEN visits ELSE 0 END) FROM visit_counts GROUP BY day;
+CREATE TABLE misses (
+  day INTEGER NOT NULL,
+  domain_id INTEGER NOT NULL REFERENCES domains,
+  key TEXT NOT NULL, -- empty for those that did not fit
+  visits INTEGER NOT NULL,
+  bots INTEGER NOT NULL,
+  seen_at INTEGER NOT NULL,
+  PRIMARY KEY (day, domain_id, key)
+) WITHOUT ROWID;
 )sql"};
 
 /// The rows of keys are made from the links, once all scripts have run. Their index comes last,

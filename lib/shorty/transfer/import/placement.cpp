@@ -183,10 +183,8 @@ Outcome Placement::add_keys(ImportRow& row, const Link& holder,
 }
 
 void Placement::add_visit_counts(std::int64_t link_id, std::vector<VisitCount>& counts) {
-  for (VisitCount& count : counts) {
-    count.link_id = link_id;
-    tables_->visits.put_count(count);
-  }
+  for (VisitCount& count : counts) count.link_id = link_id;
+  tables_->visits.put_counts(counts);
 }
 
 void Placement::copy_rivals(Tables& real, const ImportRow& row) {

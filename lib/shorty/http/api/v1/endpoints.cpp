@@ -8,6 +8,8 @@
 #include "shorty/service/events/prune.h"
 #include "shorty/service/links/domain_operations.h"
 #include "shorty/service/links/link_lists.h"
+#include "shorty/service/links/tag_operations.h"
+#include "shorty/service/reports/visit_report.h"
 
 namespace shorty {
 namespace {
@@ -52,6 +54,15 @@ const std::vector<Endpoint>& all_endpoints() {
                           "Get a link's visits"),
       endpoint<Resolve>("GET", "/api/v1/resolve", {"resolve", "", "Resolution"},
                         "Find where a link leads, counting no visit"),
+
+      endpoint<ReportVisits>("GET", "/api/v1/stats", {"reportVisits", "", "VisitReport"},
+                             "Sum the visits of the links that the caller may read"),
+      endpoint<ListTags>("GET", "/api/v1/tags", {"listTags", "", "TagPage"},
+                         "List tags; a member gets those of their own links"),
+      endpoint<RenameTag>("PATCH", "/api/v1/tags/{name}", {"renameTag", "TagName", "Retagged"},
+                          "Rename a tag; a member only on their own links", once_only),
+      endpoint<RemoveTag>("DELETE", "/api/v1/tags/{name}", {"removeTag", "", "Retagged"},
+                          "Take a tag off its links; a member only off their own", once_only),
 
       endpoint<ShowHistory>("GET", "/api/v1/links/{key}/history", {"getHistory", "", "History"},
                             "Get a link's changes, newest first"),
