@@ -47,7 +47,7 @@ inline const Setting kCdnTtl{server, "cdn-ttl", Duration(), 0,
     "Let shared caches keep redirects this long"};
 inline const OptionalSetting kAccessLog{server, "access-log", PathOrOther(),
     "Append a JSON line for each request; - is standard output; SIGHUP reopens it"};
-inline const Setting kCacheMb{server, "cache-mb", Integer(0, 1'000'000), 32,
+inline const Setting kCacheMb{server, "cache-mb", Integer(0, 1'000'000), 64,
     "Memory for cached links"};
 inline const OptionalSetting kPruneHistory{server, "prune-history", Duration(),
     "Drop events of this age or more, every hour (keep them all)"};

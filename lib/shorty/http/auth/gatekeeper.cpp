@@ -116,6 +116,10 @@ std::optional<Caller> Gatekeeper::admit(const Request& request, Response& respon
   return caller;
 }
 
+bool Gatekeeper::has_credentials(const Request& request) const {
+  return request.has_header("Authorization") || !session_cookie(request).empty();
+}
+
 std::optional<Caller> Gatekeeper::recognize(const Request& request) {
   const std::string_view token = bearer_token(request.header("Authorization"));
   const std::string_view cookie = session_cookie(request);

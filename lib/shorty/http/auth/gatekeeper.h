@@ -40,6 +40,8 @@ class Gatekeeper {
   /// The user behind a request to an open route, if it shows one who is within their rate. It
   /// refuses nobody, and reads nothing for a request without a token or a session.
   std::optional<Caller> recognize(const Request& request);
+  /// False if `recognize` would find nobody. It reads nothing.
+  [[nodiscard]] bool has_credentials(const Request& request) const;
 
   /// The peer, or whoever a chain of trusted proxies says that it heard from.
   [[nodiscard]] IpAddress client_address(const Request& request) const;

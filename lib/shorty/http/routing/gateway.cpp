@@ -6,6 +6,7 @@
 #include "shorty/http/routing/failures.h"
 #include "shorty/http/routing/routes.h"
 #include "shorty/http/transport/reply_head.h"
+#include "shorty/web/pages.h"
 
 namespace shorty {
 namespace {
@@ -13,10 +14,14 @@ namespace {
 // By then the client is better served by an error that it can retry.
 constexpr std::int64_t kLongestQueueWaitUs = 5'000'000;
 
-void set_usual_headers(Response& response, UnixMs now) {
-  set_header(response, "Date", std::string(http_date(now)));
+void set_fixed_headers(Response& response) {
   set_header(response, "Cache-Control", "no-store");
   set_header(response, "X-Content-Type-Options", "nosniff");
+}
+
+void set_usual_headers(Response& response, UnixMs now) {
+  set_header(response, "Date", std::string(http_date(now)));
+  set_fixed_headers(response);
 }
 
 /// A proxy that strips the base URL's path `/go` sends the link `/go/go` as `/go`. So that bare
@@ -49,6 +54,10 @@ Gateway::Gateway(Service& service, LinkFinder& finder, VisitBuffer& visits,
             metrics_, settings.cdn_ttl_ms, settings.role},
       link_metric_(metrics_.add_route(visit_route().pattern)),
       unknown_metric_(metrics_.add_route("unknown")),
+      miss_page_(ready_reply([&](Response& response) {
+        set_fixed_headers(response);
+        send_page(response, 404, not_found_page(base_url_.path()));
+      })),
       // Writers mostly wait for a shared commit, so more of them make larger groups.
       workers_{WorkerPool(settings.lookup_threads, 2048), WorkerPool(8, 256), WorkerPool(64, 512),
                WorkerPool(1, 64), WorkerPool(4, 64)} {
@@ -77,6 +86,10 @@ std::optional<Lane> Gateway::try_redirect(Job& job) {
         job.needs_fetch ? redirector_.try_fetching(visit) : redirector_.try_quickly(visit);
     job.needs_fetch = outcome.kind == VisitOutcome::Kind::needs_fetch;
     if (outcome.kind == VisitOutcome::Kind::needs_commit) return Lane::write;
+    if (outcome.kind == VisitOutcome::Kind::missing && is_strangers_miss(site_, request, visit)) {
+      answer_miss(job, visit, outcome.domain_id);
+      return std::nullopt;
+    }
     if (outcome.kind != VisitOutcome::Kind::redirect) return Lane::lookup;
     const UnixMs now = clock_.now();
     write_redirect(job.exchange.output(), request, outcome.status, outcome.location,
@@ -86,6 +99,21 @@ std::optional<Lane> Gateway::try_redirect(Job& job) {
   } catch (const std::exception&) {
     return Lane::lookup;  // The route meets the same fault, and reports it.
   }
+}
+
+void Gateway::answer_miss(const Job& job, const Visit& visit, std::int64_t domain_id) {
+  const Request& request = job.exchange.request();
+  if (visit.follows) site_.service.misses().add(domain_id, visit.path, visit.user_agent);
+  if (wants_page(request, base_url_)) {
+    write_reply(job.exchange.output(), request, miss_page_, clock_.now());
+  } else {
+    const ReadyReply problem = ready_reply([&](Response& response) {
+      set_fixed_headers(response);
+      send_problem(response, visit.missing());
+    });
+    write_reply(job.exchange.output(), request, problem, clock_.now());
+  }
+  record(job, 404);
 }
 
 bool Gateway::handle(Exchange& exchange) {
@@ -199,12 +227,12 @@ void Gateway::record(const Job& job, int status, std::string_view user) {
 void Gateway::refuse(const Refusal& refusal, Exchange& exchange) {
   const Request& request = exchange.request();
   const auto fill = [&](Response& response) {
-    set_usual_headers(response, clock_.now());
+    set_fixed_headers(response);
     const ErrorCode code = refusal.status == 503 ? ErrorCode::unavailable : ErrorCode::invalid;
     send_failure(request, site_.base_url, {code, std::string(refusal.detail)}, response,
                  refusal.status);
   };
-  write_refusal(request, fill, exchange.output());
+  write_reply(exchange.output(), request, ready_reply(fill), clock_.now());
   record({exchange, request.path, clock_.steady_us(), {}, unknown_metric_}, refusal.status);
 }
 

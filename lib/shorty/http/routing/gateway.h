@@ -22,8 +22,8 @@ struct GatewaySettings {
   std::size_t lookup_threads = 4;
 };
 
-/// Takes each request to its answer: it redirects at once where it can, and otherwise finds the
-/// route, moves to the route's lane, checks the caller, and records the result.
+/// Takes each request to its answer: it redirects or misses at once where it can, and otherwise
+/// finds the route, moves to the route's lane, checks the caller, and records the result.
 class Gateway final : public RequestHandler {
  public:
   /// The finder must have caught up.
@@ -53,6 +53,7 @@ class Gateway final : public RequestHandler {
 
   /// Empty if the visit is answered.
   std::optional<Lane> try_redirect(Job& job);
+  void answer_miss(const Job& job, const Visit& visit, std::int64_t domain_id);
   /// These two return true if the request is answered already.
   bool dispatch(const Job& job, Lane lane);
   bool work_on(Job job);
@@ -71,6 +72,7 @@ class Gateway final : public RequestHandler {
   Site site_;
   const std::size_t link_metric_;
   const std::size_t unknown_metric_;
+  const ReadyReply miss_page_;
   std::vector<std::size_t> route_metrics_;
   std::atomic<std::int64_t> last_failure_second_{-1};
   /// By Lane, after `loop`.

@@ -10,7 +10,6 @@
 #include "shorty/base/error.h"
 #include "shorty/base/text/text.h"
 #include "shorty/http/routing/multipart.h"
-#include "shorty/http/transport/reply_head.h"
 
 // This file works round httplib's habits, and holds all that differs between its releases.
 
@@ -170,15 +169,15 @@ int run_through_httplib(const Request& request, bool wants_form, const Responder
   return adapter.run(request, wants_form, respond, output);
 }
 
-void write_refusal(const Request& request, const std::function<void(Response&)>& fill,
-                   std::string& output) {
+ReadyReply ready_reply(const std::function<void(Response&)>& fill) {
   Response response;
   fill(response);
-  output += fmt::format("HTTP/1.1 {} {}\r\n", response.status, status_title(response.status));
-  for (const auto& [name, value] : response.headers)
-    output += fmt::format("{}: {}\r\n", name, value);
-  output += fmt::format("Connection: close\r\nContent-Length: {}\r\n\r\n", response.body.size());
-  if (request.method != "HEAD") output += response.body;
+  std::string head = fmt::format("HTTP/1.1 {} {}\r\nContent-Length: {}", response.status,
+                                 status_title(response.status), response.body.size());
+  for (const auto& [name, value] : response.headers) {
+    head.append("\r\n").append(name).append(": ").append(value);
+  }
+  return {std::move(head), std::move(response.body)};
 }
 
 Parameters form_of(const httplib::Request& request) {

@@ -4,7 +4,7 @@
 #include <string>
 
 #include "shorty/http/routing/parameters.h"
-#include "shorty/http/transport/request.h"
+#include "shorty/http/transport/reply_head.h"
 
 namespace httplib {
 struct Request;
@@ -23,9 +23,8 @@ using Responder = std::function<void(const httplib::Request& request, Response& 
 int run_through_httplib(const Request& request, bool wants_form, const Responder& respond,
                         std::string& output);
 
-/// Appends the reply that `fill` makes to a request that could not be read whole.
-void write_refusal(const Request& request, const std::function<void(Response&)>& fill,
-                   std::string& output);
+/// The reply that `fill` makes, for a request that no handler sees.
+ReadyReply ready_reply(const std::function<void(Response&)>& fill);
 
 /// The fields of a multipart or URL-encoded body. Throws Error(invalid) if it cannot be read.
 Parameters form_of(const httplib::Request& request);

@@ -25,6 +25,9 @@ bool is_visit_method(std::string_view method);
 
 Visit visit_of(const Site& site, const Request& request, std::string_view path);
 
+/// Whether a visit that found no link gets the plain 404, and not a preview, a page or suggestions.
+bool is_strangers_miss(const Site& site, const Request& request, const Visit& visit);
+
 /// The Cache-Control header of a redirect.
 std::string cache_control(const VisitOutcome& outcome, std::int64_t cdn_ttl_ms, UnixMs now);
 

@@ -51,7 +51,7 @@ void PlainPort::refuse(const Refusal& refusal, Exchange& exchange) {
     const ErrorCode code = refusal.status == 503 ? ErrorCode::unavailable : ErrorCode::invalid;
     send_problem(response, {code, std::string(refusal.detail)}, refusal.status);
   };
-  write_refusal(exchange.request(), fill, exchange.output());
+  write_reply(exchange.output(), exchange.request(), ready_reply(fill), clock_.now());
 }
 
 }  // namespace shorty

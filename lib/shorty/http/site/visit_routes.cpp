@@ -80,6 +80,10 @@ void send_outcome(const Call& call, const VisitOutcome& outcome, Response& respo
   }
 }
 
+bool may_be_preview(const Visit& visit) {
+  return visit.path.key.ends_with('+') || visit.path.rest.ends_with('+');
+}
+
 void preview(const Call& call, Visit visit, Response& response) {
   if (visit.path.key.ends_with('+')) {
     visit.path.key.pop_back();
@@ -116,8 +120,7 @@ void follow(const Call& call, Response& response) {
     return send_page(response, 200, home_page(call.site.base_url.path()));
   }
   // An imported key may itself end in a plus.
-  if (missed && (visit.path.key.ends_with('+') || visit.path.rest.ends_with('+')))
-    return preview(call, visit, response);
+  if (missed && may_be_preview(visit)) return preview(call, visit, response);
   if (missed && visit.follows)
     call.site.service.misses().add(call.domain().id, visit.path, visit.user_agent);
   if (missed && outcome.location.empty() &&
@@ -197,6 +200,11 @@ Visit visit_of(const Site& site, const Request& request, std::string_view path) 
           .is_prefetch =
               std::any_of(request.headers.begin(), request.headers.end(), announces_prefetch),
           .needs_same_method = needs_same_method(request.method)};
+}
+
+bool is_strangers_miss(const Site& site, const Request& request, const Visit& visit) {
+  return !visit.needs_same_method && request.path != site.base_url.path() &&
+         !may_be_preview(visit) && !site.gate.has_credentials(request);
 }
 
 std::string cache_control(const VisitOutcome& outcome, std::int64_t cdn_ttl_ms, UnixMs now) {

@@ -119,6 +119,7 @@ void Framer::refuse(const Refusal& refusal) {
     static_cast<void>(parser_.read_head(head_.append(kLineEnd)));
   }
   if (is_head_request) request_.method = "HEAD";
+  request_.keep_alive = false;
   refusal_ = refusal;
   state_ = State::refused;
 }

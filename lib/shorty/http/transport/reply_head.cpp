@@ -46,6 +46,24 @@ std::string_view http_date(UnixMs time) {
   return {text.data(), size};
 }
 
+namespace {
+
+void append_date_and_connection(std::string& output, const Request& request, UnixMs now) {
+  output.append("\r\nDate: ").append(http_date(now));
+  if (const std::string_view connection = connection_header(request); !connection.empty()) {
+    output.append("\r\nConnection: ").append(connection);
+  }
+}
+
+}  // namespace
+
+void write_reply(std::string& output, const Request& request, const ReadyReply& reply, UnixMs now) {
+  output += reply.head;
+  append_date_and_connection(output, request, now);
+  output += "\r\n\r\n";
+  if (request.method != "HEAD") output += reply.body;
+}
+
 void write_redirect(std::string& output, const Request& request, int status,
                     std::string_view location, std::string_view cache_control, UnixMs now) {
   output.append("HTTP/1.1 ")
@@ -54,10 +72,7 @@ void write_redirect(std::string& output, const Request& request, int status,
       .append(status_title(status));
   output.append("\r\nLocation: ").append(location);
   output.append("\r\nCache-Control: ").append(cache_control);
-  output.append("\r\nDate: ").append(http_date(now));
-  if (const std::string_view connection = connection_header(request); !connection.empty()) {
-    output.append("\r\nConnection: ").append(connection);
-  }
+  append_date_and_connection(output, request, now);
   output.append("\r\nContent-Length: 0\r\n\r\n");
 }
 

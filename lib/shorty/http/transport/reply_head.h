@@ -21,4 +21,13 @@ std::string_view http_date(UnixMs time);
 void write_redirect(std::string& output, const Request& request, int status,
                     std::string_view location, std::string_view cache_control, UnixMs now);
 
+/// A reply but for its Date and Connection headers, so that it can be sent many times.
+struct ReadyReply {
+  /// The status line and the headers, without the last line's end.
+  std::string head;
+  std::string body;
+};
+
+void write_reply(std::string& output, const Request& request, const ReadyReply& reply, UnixMs now);
+
 }  // namespace shorty

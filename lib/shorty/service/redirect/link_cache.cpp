@@ -12,7 +12,10 @@ constexpr std::size_t kSlots = 8192;
 
 struct Entry {
   Entry(LinkCache::Name key, RedirectRecord link, LinkCache::Ticket read_with, UnixMs now)
-      : domain_id(key.domain_id), name(key.text), cached_at(now), ticket(read_with),
+      : domain_id(key.domain_id),
+        name(key.text),
+        cached_at(now),
+        ticket(read_with),
         record(std::move(link)) {}
 
   std::int64_t domain_id;

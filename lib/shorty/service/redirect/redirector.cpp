@@ -22,10 +22,6 @@ VisitOutcome outcome(Kind kind) {
   return result;
 }
 
-Error missing(const Visit& visit) {
-  return no_such_link(visit.path.key + std::string(visit.path.rest));
-}
-
 VisitOutcome refusal(Error error) {
   VisitOutcome result;
   result.error = std::move(error);
@@ -88,6 +84,8 @@ bool was_just_sent(ServiceTable& table, const std::string& key, UnixMs now) {
 
 }  // namespace
 
+Error Visit::missing() const { return no_such_link(path.key + std::string(path.rest)); }
+
 VisitOutcome Redirector::try_quickly(const Visit& visit) {
   const UnixMs now = clock_.now();
   const KeyScope domain = rules_.scope_of(visit.host);
@@ -109,7 +107,9 @@ bool Redirector::is_plain_miss(const Visit& visit, KeyScope domain) {
 
 VisitOutcome Redirector::try_usual(const Visit& visit, KeyScope domain, const FoundLink& found,
                                    UnixMs now) {
-  if (found.is_known_missing && is_plain_miss(visit, domain)) return outcome(Kind::missing);
+  if (found.is_known_missing && is_plain_miss(visit, domain)) {
+    return {.kind = Kind::missing, .domain_id = domain.id};
+  }
   const RedirectRecord* link = found.link.get();
   if (link && link->max_visits) return outcome(Kind::needs_commit);
   if (!link || link->is_protected() || !takes_method(*link, visit) ||
@@ -135,7 +135,7 @@ VisitOutcome Redirector::visit(const Visit& visit) {
     if (match) link = tables.links.by_id(match->row.link.link_id);
   });
   VisitOutcome result =
-      link ? admit(*link, rest_of(visit.path, match->rest_size), visit) : refusal(missing(visit));
+      link ? admit(*link, rest_of(visit.path, match->rest_size), visit) : refusal(visit.missing());
   if (result.error) {
     const Domain& domain = rules->domains().of_visit(visit.host);
     if (result.error->code() == ErrorCode::not_found) result.location = domain.not_found;
@@ -151,7 +151,7 @@ VisitOutcome Redirector::admit(const Link& link, std::string_view rest, const Vi
   const LinkState state = state_of(link, now);
   // The public cannot tell a link that has not started from none at all.
   if (!location || state == LinkState::not_started || state == LinkState::deleted) {
-    return refusal(missing(visit));
+    return refusal(visit.missing());
   }
   if (state != LinkState::live &&
       !(state == LinkState::used_up && repeats_last_visit(link, visit))) {
@@ -193,7 +193,7 @@ bool Redirector::repeats_last_visit(const Link& link, const Visit& visit) {
 
 VisitOutcome Redirector::spend_visit(const Link& link, std::string_view rest, const Visit& visit,
                                      Visitor visitor) {
-  VisitOutcome result = refusal(missing(visit));
+  VisitOutcome result = refusal(visit.missing());
   const std::string form = has_page_form(link, visit) ? form_key(link, visit) : "";
   store_.write_in(WriteScope::visits, [&](Tables& tables) {
     if (!form.empty()) tables.service.hold_request(form);

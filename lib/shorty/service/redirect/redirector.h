@@ -34,6 +34,9 @@ struct Visit {
   bool is_prefetch = false;
   /// A PUT, PATCH or DELETE, which only a 307 or 308 passes on.
   bool needs_same_method = false;
+
+  /// What it is told if there is no such link.
+  [[nodiscard]] Error missing() const;
 };
 
 struct VisitOutcome {
@@ -68,6 +71,8 @@ struct VisitOutcome {
   /// For a preview of a link that is not protected: where else it leads.
   RuleList rules;
   std::string path_template;
+  /// Where a link is `missing`.
+  std::int64_t domain_id = kDefaultDomain;
 };
 
 /// Decides where visitors go, and counts them. It throws only if the store fails. Thread-safe.

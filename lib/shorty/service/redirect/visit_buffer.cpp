@@ -69,14 +69,15 @@ class VisitBuffer::Sums {
   /// False if it is a new kind, and there is no room for one.
   bool add(std::int64_t link_id, std::int64_t day, const Visitor& visitor,
            std::string_view referrer, std::int64_t count, bool has_room) {
-    const VisitKind kind{link_id,
-                    static_cast<std::int32_t>(day),
-                    static_cast<std::uint16_t>(referrers_.number_of(referrer)),
-                    static_cast<std::uint8_t>(browsers_.number_of(visitor.browser)),
-                    static_cast<std::uint8_t>(systems_.number_of(visitor.system)),
-                    static_cast<std::uint16_t>(
-                        visitor.country.empty() ? 0 : 1 + countries_.number_of(visitor.country)),
-                    static_cast<std::uint16_t>(visitor.rule)};
+    const VisitKind kind{
+        link_id,
+        static_cast<std::int32_t>(day),
+        static_cast<std::uint16_t>(referrers_.number_of(referrer)),
+        static_cast<std::uint8_t>(browsers_.number_of(visitor.browser)),
+        static_cast<std::uint8_t>(systems_.number_of(visitor.system)),
+        static_cast<std::uint16_t>(
+            visitor.country.empty() ? 0 : 1 + countries_.number_of(visitor.country)),
+        static_cast<std::uint16_t>(visitor.rule)};
     if (const auto sum = counts_.find(kind); sum != counts_.end()) {
       sum->second += count;
       return true;
@@ -125,9 +126,7 @@ class VisitBuffer::Sums {
 };
 
 VisitBuffer::VisitBuffer(Store& store, FailedCommit failed_commit, std::size_t max_counts)
-    : store_(store),
-      failed_commit_(failed_commit),
-      max_counts_(max_counts) {}
+    : store_(store), failed_commit_(failed_commit), max_counts_(max_counts) {}
 
 VisitBuffer::~VisitBuffer() = default;
 

@@ -8,7 +8,7 @@ namespace {
 
 constexpr std::int64_t kQuickSuccessionUs = 1000;
 constexpr std::chrono::milliseconds kLongestIdleTransaction(10);
-constexpr std::size_t kMaxIdleReaders = 16;
+constexpr std::size_t kMaxIdleKeyReaders = 16;
 
 }  // namespace
 
@@ -81,7 +81,7 @@ std::unique_ptr<SqliteKeyReader::Reader> SqliteKeyReader::take() {
 
 void SqliteKeyReader::give_back(std::unique_ptr<Reader> reader) {
   const std::scoped_lock lock(mutex_);
-  if (idle_.size() == kMaxIdleReaders) return;
+  if (idle_.size() == kMaxIdleKeyReaders) return;
   if (reader->sql->is_in_transaction() && !std::exchange(has_open_transactions_, true)) {
     wake_.notify_one();
   }
