@@ -51,6 +51,7 @@ Node::~Node() {
 }
 
 void Node::hurry() {
+  is_stopping_ = true;
   if (SqliteDatabase* file = storage_.sqlite()) file->set_patience_ms(kStoppingPatienceMs);
 }
 
@@ -114,7 +115,9 @@ void Node::start_upkeep(const Settings& settings) {
 bool Node::flush_when_due() {
   const std::int64_t now_ms = service_.clock().steady_ms();
   // After a failure a full buffer waits too, or it would be sorted and put back at every tick.
-  if (now_ms < next_flush_ms_ && (flush_failed_ || !visits_.is_filling())) return false;
+  // A stop does not wait, since a request that hangs would keep the last flush from ever coming.
+  if (now_ms < next_flush_ms_ && (flush_failed_ || !(is_stopping_ || visits_.is_filling())))
+    return false;
   next_flush_ms_ = now_ms + kFlushEveryMs;
   flush_failed_ = true;
   visits_.flush();

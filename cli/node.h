@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <atomic>
 #include <memory>
 
 #include "cli/cluster_parts.h"
@@ -45,6 +46,7 @@ class Node {
   VisitBuffer visits_;
   std::int64_t next_flush_ms_ = 0;
   bool flush_failed_ = false;
+  std::atomic<bool> is_stopping_{false};
   BackgroundJobs jobs_;
 };
 

@@ -22,11 +22,16 @@ shorty_library(web PUBLIC shorty_base)
 shorty_library(http PUBLIC shorty_service PRIVATE shorty_web shorty_qr httplib::httplib OpenSSL::SSL)
 target_include_directories(shorty_http SYSTEM PRIVATE "${ASIO_INCLUDE_DIR}")
 
-# Linked statically where it can be, so that commands do not load it when they start.
+# These are linked statically where they can be, so that commands do not load them when they start.
 if(SHORTY_GEOIP AND MAXMINDDB_LIBRARY AND MAXMINDDB_INCLUDE_DIR)
   target_link_libraries(shorty_http PRIVATE "${MAXMINDDB_LIBRARY}")
   target_include_directories(shorty_http SYSTEM PRIVATE "${MAXMINDDB_INCLUDE_DIR}")
   set_property(SOURCE shorty/http/geo/country_database.cpp APPEND PROPERTY COMPILE_DEFINITIONS SHORTY_GEOIP)
+endif()
+if(SHORTY_OIDC)
+  target_link_libraries(shorty_http PRIVATE "${CJOSE_LIBRARY}" "${JANSSON_LIBRARY}" OpenSSL::Crypto)
+  target_include_directories(shorty_http SYSTEM PRIVATE "${CJOSE_INCLUDE_DIR}")
+  set_property(SOURCE shorty/http/auth/signed_token.cpp APPEND PROPERTY COMPILE_DEFINITIONS SHORTY_OIDC)
 endif()
 
 # A store whose library is missing is replaced by an error from store/left_out.cpp.

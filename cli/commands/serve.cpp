@@ -9,6 +9,7 @@
 #include "cli/node.h"
 #include "cli/server_files.h"
 #include "cli/settings/server_settings.h"
+#include "cli/sign_in_settings.h"
 #include "shorty/base/log.h"
 #include "shorty/http/routing/gateway.h"
 #include "shorty/http/site/plain_port.h"
@@ -28,11 +29,8 @@ GatewaySettings gateway_settings(const Settings& settings) {
   result.gate.calls_per_minute = settings.get(setting::kRateLimit);
   for (const std::string& cidr : settings.get(setting::kTrustedProxy))
     result.gate.trusted_proxies.emplace_back(cidr);
-  result.gate.country_header = settings.get(setting::kCountryHeader).value_or("");
-  if (!result.gate.country_header.empty() && result.gate.trusted_proxies.empty()) {
-    fail(ErrorCode::invalid, "{} needs --trusted-proxy, since anyone else could send that header",
-         settings.origin(setting::kCountryHeader));
-  }
+  result.gate.country_header = proxy_header(settings, setting::kCountryHeader);
+  result.gate.user_header = proxy_header(settings, setting::kAuthHeader);
   result.cdn_ttl_ms = settings.get(setting::kCdnTtl);
   result.role = settings.get(setting::kRole);
   return result;
@@ -72,6 +70,9 @@ int run_serve(Context& context) {
   service_settings.ids.range_size = settings.get(setting::kRangeSize);
   const auto threads = static_cast<int>(settings.get(setting::kThreads).value_or(0));
   GatewaySettings gateway_options = gateway_settings(settings);
+  std::optional<OidcProvider> provider;
+  if (const auto oidc = oidc_settings(settings))
+    gateway_options.gate.provider = &provider.emplace(*oidc, system_clock());
   const std::optional<std::int64_t> drain_ms = settings.get(setting::kDrain);
   const std::string_view scheme = files.tls() != nullptr ? "https" : "http";
 

@@ -4,6 +4,7 @@
 #include "shorty/base/json/json_writer.h"
 #include "shorty/base/text/escape.h"
 #include "shorty/service/accounts/account_operations.h"
+#include "shorty/service/accounts/identity_operations.h"
 #include "shorty/service/operations.h"
 
 namespace shorty::cli {
@@ -75,6 +76,26 @@ int remove_user(Context& context) {
                                     .finish());
 }
 
+int print_joined(Context& context, bool joined) {
+  return print_if_json(context, JsonWriter()
+                                    .string("name", context.arguments().operand())
+                                    .boolean("joined", joined)
+                                    .finish());
+}
+
+int join_user(Context& context) {
+  const Arguments& arguments = context.arguments();
+  context.operations().run(JoinIdentity{arguments.operand(), arguments.text("issuer").value_or(""),
+                                        arguments.text("subject").value_or(""),
+                                        arguments.text("from").value_or("")});
+  return print_joined(context, true);
+}
+
+int unjoin_user(Context& context) {
+  context.operations().run(UnjoinIdentities{context.arguments().operand()});
+  return print_joined(context, false);
+}
+
 }  // namespace
 
 Command user_command() {
@@ -107,7 +128,22 @@ Command user_command() {
                        {"erase", "", "Also remove their name from all that is stored"}},
            .examples = {"shorty user remove dana",
                         "shorty user remove dana --give-to erin --erase"},
-           .run = remove_user}}};
+           .run = remove_user},
+          {.name = "join",
+           .summary = "Let someone sign in as this user through OpenID Connect",
+           .operand = "NAME",
+           .options = {{"issuer", "URL", "The provider, as in --oidc-issuer"},
+                       {"subject", "ID", "The provider's ID of the person"},
+                       {"from", "USER",
+                        "In place of those two: the user whom they sign in as now"}},
+           .examples = {"shorty user join dana --issuer https://id.example --subject 248289761001",
+                        "shorty user join dana --from dana@example.com"},
+           .run = join_user},
+          {.name = "unjoin",
+           .summary = "Let nobody sign in as this user through OpenID Connect",
+           .operand = "NAME",
+           .examples = {"shorty user unjoin dana"},
+           .run = unjoin_user}}};
 }
 
 }  // namespace shorty::cli

@@ -17,6 +17,20 @@ inline const Setting kAuth{server, "auth",
     Choice<AuthMode>{{"auto", AuthMode::automatic}, {"token", AuthMode::token},
                      {"local", AuthMode::local}}, AuthMode::automatic,
     "Whether this machine's own requests need a token"};
+inline const OptionalSetting kOidcIssuer{server, "oidc-issuer", Url(),
+    "Let people sign in through this OpenID Connect provider"};
+inline const OptionalSetting kOidcClientId{server, "oidc-client-id", Text("ID"),
+    "This server's name at the provider"};
+inline const OptionalSetting kOidcClientSecret{server, "oidc-client-secret", Text("SECRET"),
+    "Its secret there; SHORTY_OIDC_CLIENT_SECRET keeps it out of ps"};
+inline const ListSetting kOidcAllow{server, "oidc-allow", Text("WHO"),
+    "Who may sign in: @example.com, group:NAME or anyone"};
+inline const OptionalSetting kOidcAdminGroup{server, "oidc-admin-group", Text("NAME"),
+    "The provider's group whose members are admins"};
+inline const OptionalSetting kOidcCaFile{server, "oidc-ca-file", Path(),
+    "Trust this certificate for --oidc-issuer"};
+inline const OptionalSetting kAuthHeader{server, "auth-header", Text("NAME"),
+    "Take the user's name from this header of a trusted proxy"};
 inline const OptionalSetting kThreads{server, "threads", Integer(1, 256),
     "Event loops (one for each core, up to 8)"};
 inline const ListSetting kTlsCert{server, "tls-cert", Path(),

@@ -38,6 +38,7 @@ export const launch = () =>
 /**
  * Runs the flows in turn in one browser. Each gets its test, and a function that opens a page.
  * Chromium logs every failed request, so a flow names the statuses that it provokes in `refusals`.
+ * In `hosts` it names any that it means to visit besides localhost.
  */
 export function flows(title, table) {
   test(title, async (suite) => {
@@ -46,7 +47,7 @@ export function flows(title, table) {
     for (const [name, flow] of Object.entries(table)) {
       await suite.test(name, async (t) => {
         const complaints = [];
-        const open = async (url, { refusals = [], ...options } = {}) => {
+        const open = async (url, { refusals = [], hosts = [], ...options } = {}) => {
           const context = await browser.newContext({
             locale: "en-US",
             timezoneId: "Asia/Tokyo",
@@ -54,7 +55,7 @@ export function flows(title, table) {
             permissions: ["clipboard-read", "clipboard-write"],
             ...options,
           });
-          watch(context, refusals, complaints);
+          watch(context, refusals, ["localhost", ...hosts], complaints);
           const page = await context.newPage();
           await page.goto(url);
           return page;
@@ -71,7 +72,7 @@ export function flows(title, table) {
   });
 }
 
-function watch(context, refusals, complaints) {
+function watch(context, refusals, hosts, complaints) {
   context.on("weberror", (error) => complaints.push(error.error().stack));
   context.on("console", (message) => {
     const text = message.text();
@@ -84,7 +85,7 @@ function watch(context, refusals, complaints) {
     return dialog.dismiss();
   });
   context.on("request", (request) => {
-    if (new URL(request.url()).hostname !== "localhost")
+    if (!hosts.includes(new URL(request.url()).hostname))
       complaints.push(`another host: ${request.url()}`);
   });
 }

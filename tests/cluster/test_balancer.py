@@ -10,7 +10,7 @@ import pytest
 
 from cluster import Cluster
 
-Arrival = namedtuple("Arrival", "node path forwarded_for")
+Arrival = namedtuple("Arrival", "node path headers")
 
 
 class StandIn(BaseHTTPRequestHandler):
@@ -18,8 +18,7 @@ class StandIn(BaseHTTPRequestHandler):
         self.rfile.read(int(self.headers["Content-Length"] or 0))
         if not self.path.startswith("/readyz?role="):
             arrivals = self.server.arrivals
-            arrivals.append(Arrival(self.server.node, self.requestline.split()[1],
-                                    self.headers.get_all("X-Forwarded-For")))
+            arrivals.append(Arrival(self.server.node, self.requestline.split()[1], self.headers))
             if self.headers["X-Die"] and len(arrivals) == 1:
                 return
         self.send_response(200)
@@ -58,7 +57,8 @@ def send(tmp_path_factory):
 
 @pytest.mark.parametrize("role, path", [
     *(("create", path) for path in (
-        "/", "/?url=a", "/create", "/api/v1/links/a%2Fb", "/yourls-api.php?action=stats")),
+        "/", "/?url=a", "/create", "/api/v1/links/a%2Fb", "/yourls-api.php?action=stats",
+        "/-/", "/-/oidc/callback?code=a")),
     *(("redirect", path) for path in (
         "/3fT9xQ2b", "/r/create", "/created", "/apiary", "/docs+", "/-/app.js", "/caf%C3%a9",
         "/docs//a/../b%2f%2E?q=%20+a&&b=?c"))])
@@ -67,9 +67,12 @@ def test_a_path_reaches_its_role_unchanged(send, role, path):
     assert (status, arrival.node.partition("-")[0], arrival.path) == (200, role, path)
 
 
-def test_a_client_cannot_choose_its_address(send):
-    _, (arrival,) = send("GET", "/docs", {"X-Forwarded-For": "192.0.2.1"})
-    assert arrival.forwarded_for == ["127.0.0.1"]
+def test_a_client_cannot_choose_its_address_or_name(send):
+    names = dict.fromkeys(["Remote-User", "X-Forwarded-Email", "Tailscale-User-Login",
+                           "X-Auth-Request-Preferred-Username"], "dana")
+    _, (arrival,) = send("GET", "/docs", {"X-Forwarded-For": "192.0.2.1", **names})
+    assert arrival.headers.get_all("X-Forwarded-For") == ["127.0.0.1"]
+    assert "dana" not in arrival.headers.values()
 
 
 def test_the_longest_target_passes(send):

@@ -69,7 +69,8 @@ class Site:
 def site(request, shorty, tmp_path):
     site = Site(tmp_path)
     server = shorty.serve("--config", ROOT / "packaging/debian/config.toml", "--db", shorty.db,
-                          "--base-url", site.url, "--access-log", "access.log")
+                          "--base-url", site.url, "--access-log", "access.log",
+                          "--auth-header", "Remote-User")
     command = request.param(tmp_path, site.http_port, site.https_port, f"127.0.0.1:{server.port}")
     with subprocess.Popen(command, cwd=tmp_path, env=shorty.env) as proxy:
         try:
@@ -93,8 +94,8 @@ def test_targets_and_paths_pass_unchanged(site, shorty, tmp_path):
     assert (plain.status, plain.location) == (308, "https://localhost/a?b")
 
 
-def test_visitors_are_not_local_and_cannot_forge_their_address(site, shorty):
-    forged = {"X-Forwarded-For": "192.0.2.1"}
+def test_visitors_are_not_local_and_cannot_forge_their_address_or_name(site, shorty):
+    forged = {"X-Forwarded-For": "192.0.2.1", "Remote-User": "dana"}
     assert site.request("GET", "/api/v1/links", headers=forged).status == 401
 
     def logged():

@@ -30,6 +30,9 @@ ROUTES = [
         "/", "/-/", "/-/{file}", "/favicon.ico", "/robots.txt", "/-/opensearch.xml", "/healthz",
         "/readyz", "/api/v1/openapi.json"]],
     ("GET", "/-/go?q=a", None, ANYONE, 302),
+    # This server has no provider.
+    ("GET", "/-/oidc/login", None, ANYONE, 404),
+    ("GET", "/-/oidc/callback", None, ANYONE, 404),
     ("GET", "/metrics", None, USERS, 200),
     ("GET", "/yourls-api.php?signature={token}&action=db-stats", None, USERS, 200),
     ("POST", "/yourls-api.php?signature={token}&action=db-stats", None, USERS, 200),
@@ -82,6 +85,8 @@ ROUTES = [
     ("POST", "/api/v1/users", {"name": "spare"}, ADMIN, 201),
     ("GET", "/api/v1/users/{name}", None, ADMIN, 200),
     ("PATCH", "/api/v1/users/{name}", {"admin": True}, ADMIN, 200),
+    ("POST", "/api/v1/users/{name}/identities", {"issuer": URL, "subject": "1"}, ADMIN, 204),
+    ("DELETE", "/api/v1/users/{name}/identities", None, ADMIN, 204),
     ("DELETE", "/api/v1/users/{name}?giveTo=owner&erase=true", None, ADMIN, 204),
     ("GET", "/api/v1/groups", None, USERS, 200),
     ("POST", "/api/v1/groups", {"name": "spare"}, ADMIN, 201),

@@ -7,6 +7,7 @@
 
 #include "shorty/accounts/account_table.h"
 #include "shorty/accounts/group_table.h"
+#include "shorty/accounts/identity_table.h"
 #include "shorty/ids/allocation/id_store.h"
 #include "shorty/links/domain.h"
 #include "shorty/links/event.h"
@@ -51,6 +52,7 @@ struct Tables {
   MissTable& misses;
   AccountTable& accounts;
   GroupTable& groups;
+  IdentityTable& identities;
   IdTable& ids;
   ServiceTable& service;
 };

@@ -3,6 +3,7 @@
 #include "shorty/base/crypto.h"
 #include "shorty/base/json/json_writer.h"
 #include "shorty/base/log.h"
+#include "shorty/base/json/member_text.h"
 #include "shorty/base/text/base64.h"
 #include "shorty/http/acme/retry_schedule.h"
 
@@ -12,33 +13,19 @@ namespace {
 // An authority may forget a nonce at any time, and sends a new one with its refusal.
 constexpr int kMostNonceTries = 20;
 
-/// Null for a body that is no JSON, such as a proxy's page.
-Json json_or_null(const WebReply& reply) {
-  try {
-    return parse_json(reply.body);
-  } catch (const Error&) {
-    return {};
-  }
-}
-
 }  // namespace
-
-std::string text_in(const Json& object, std::string_view member) {
-  const Json* value = object.find(member);
-  return value != nullptr ? value->text : std::string();
-}
 
 AcmeAccount::AcmeAccount(const WebClient& web, const Clock& clock, const std::string& directory_url,
                          PrivateKey key, const std::string& email)
     : web_(web),
       clock_(clock),
       key_(std::move(key)),
-      directory_(json_or_null(accepted(web.send({"GET", directory_url})))) {
+      directory_(accepted(web.send({"GET", directory_url})).json()) {
   sign_up(email);
 }
 
 std::string AcmeAccount::endpoint(std::string_view name) const {
-  std::string url = text_in(directory_, name);
+  std::string url(text_of(directory_, name));
   if (url.empty())
     fail(ErrorCode::unavailable, "--acme-directory names no ACME directory: it lacks {}", name);
   return url;
@@ -53,11 +40,11 @@ void AcmeAccount::sign_up(const std::string& email) {
   account_url_ = reply.header("location");
   if (reply.status == 201) {
     const Json* about = directory_.find("meta");
-    const std::string terms = about != nullptr ? text_in(*about, "termsOfService") : "";
+    const std::string terms(about != nullptr ? text_of(*about, "termsOfService") : "");
     return log(LogLevel::info, fmt::format("made the ACME account {}{}", account_url_,
                                            terms.empty() ? "" : ", under the terms at " + terms));
   }
-  const Json account = json_or_null(reply);
+  const Json account = reply.json();
   const Json* known = account.find("contact");
   const bool is_known = known != nullptr && known->children.size() == 1 && !contact.empty() &&
                         known->children[0].text == contact[0];
@@ -65,7 +52,7 @@ void AcmeAccount::sign_up(const std::string& email) {
     post(account_url_, JsonWriter().strings("contact", contact).finish());
 }
 
-std::string AcmeAccount::signed_body(const std::string& url, std::string_view payload) const {
+std::string AcmeAccount::signed_body(std::string_view url, std::string_view payload) const {
   JsonWriter header;
   header.string("alg", "ES256").string("nonce", nonce_).string("url", url);
   if (account_url_.empty()) {
@@ -82,22 +69,22 @@ std::string AcmeAccount::signed_body(const std::string& url, std::string_view pa
       .finish();
 }
 
-WebReply AcmeAccount::post(const std::string& url, std::string_view payload) {
+WebReply AcmeAccount::post(std::string_view url, std::string_view payload) {
   for (int tries = 1;; ++tries) {
     if (nonce_.empty())
       nonce_ = accepted(web_.send({"HEAD", endpoint("newNonce")})).header("replay-nonce");
     WebReply reply = web_.send(
-        {"POST", url, {{"Content-Type", "application/jose+json"}}, signed_body(url, payload)});
+        {"POST", std::string(url), {{"Content-Type", "application/jose+json"}}, signed_body(url, payload)});
     nonce_ = reply.header("replay-nonce");
     const bool is_stale =
-        reply.status == 400 && text_in(json_or_null(reply), "type").ends_with(":badNonce");
+        reply.status == 400 && text_of(reply.json(), "type").ends_with(":badNonce");
     if (!is_stale || tries == kMostNonceTries) return accepted(std::move(reply));
   }
 }
 
 WebReply AcmeAccount::accepted(WebReply reply) const {
   if (reply.status / 100 == 2) return reply;
-  const std::string detail = text_in(json_or_null(reply), "detail");
+  const std::string detail(text_of(reply.json(), "detail"));
   throw AcmeRefusal(reply.status >= 500 ? AcmeRefusal::Kind::outage : AcmeRefusal::Kind::verdict,
                     fmt::format("the authority answered with status {}{}", reply.status,
                                 detail.empty() ? "" : ": " + detail.substr(0, 500)),

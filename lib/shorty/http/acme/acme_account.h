@@ -9,9 +9,6 @@
 
 namespace shorty {
 
-/// A member of an ACME object as text, or empty text.
-std::string text_in(const Json& object, std::string_view member);
-
 /// One conversation with a certificate authority (RFC 8555): it signs requests with the account's
 /// key, and keeps the nonce that each must carry. Throws AcmeRefusal, or Error if no answer came.
 class AcmeAccount {
@@ -24,14 +21,14 @@ class AcmeAccount {
   [[nodiscard]] std::string endpoint(std::string_view name) const;
 
   /// An empty payload only reads.
-  WebReply post(const std::string& url, std::string_view payload = {});
+  WebReply post(std::string_view url, std::string_view payload = {});
 
   /// What the authority expects to find behind a challenge's token.
   [[nodiscard]] std::string answer_for(const std::string& token) const;
 
  private:
   void sign_up(const std::string& email);
-  [[nodiscard]] std::string signed_body(const std::string& url, std::string_view payload) const;
+  [[nodiscard]] std::string signed_body(std::string_view url, std::string_view payload) const;
   [[nodiscard]] WebReply accepted(WebReply reply) const;
 
   const WebClient& web_;

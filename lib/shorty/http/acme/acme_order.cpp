@@ -4,6 +4,7 @@
 
 #include "shorty/base/json/json_fields.h"
 #include "shorty/base/json/json_writer.h"
+#include "shorty/base/json/member_text.h"
 #include "shorty/base/text/base64.h"
 #include "shorty/http/acme/retry_schedule.h"
 
@@ -17,7 +18,7 @@ constexpr std::int64_t kPatienceMs = 3 * kMinuteMs;
 /// Null if it offers none.
 const Json* http_challenge(const Json& authorization) {
   for (const Json& challenge : JsonFields(authorization).array("challenges")) {
-    if (text_in(challenge, "type") == "http-01") return &challenge;
+    if (text_of(challenge, "type") == "http-01") return &challenge;
   }
   return nullptr;
 }
@@ -25,7 +26,7 @@ const Json* http_challenge(const Json& authorization) {
 /// A member of the problem that a failed order or challenge carries.
 std::string problem_in(const Json* object, std::string_view member) {
   const Json* problem = object != nullptr ? object->find("error") : nullptr;
-  return problem != nullptr ? text_in(*problem, member).substr(0, 500) : "";
+  return std::string(problem != nullptr ? text_of(*problem, member).substr(0, 500) : "");
 }
 
 std::string what_to_check(const std::string& name, std::string_view problem_type) {
@@ -48,31 +49,31 @@ std::string AcmeOrder::obtain(const std::string& name, const PrivateKey& key) {
   for (const Json& url : JsonFields(order).array("authorizations")) prove(name, url.text);
 
   order = await(order_url, account_.post(order_url));
-  if (text_in(order, "status") == "ready") {
+  if (text_of(order, "status") == "ready") {
     const std::string request = to_base64url(key.request_certificate(name));
-    order = await(order_url, account_.post(text_in(order, "finalize"),
+    order = await(order_url, account_.post(text_of(order, "finalize"),
                                            JsonWriter().string("csr", request).finish()));
   }
-  if (text_in(order, "status") != "valid") {
+  if (text_of(order, "status") != "valid") {
     throw AcmeRefusal(AcmeRefusal::Kind::verdict,
                       "the authority ended the order: " + problem_in(&order, "detail"));
   }
-  return account_.post(text_in(order, "certificate")).body;
+  return account_.post(text_of(order, "certificate")).body;
 }
 
 void AcmeOrder::prove(const std::string& name, const std::string& authorization_url) {
   Json authorization = parse_json(account_.post(authorization_url).body);
-  if (text_in(authorization, "status") == "pending") {
+  if (text_of(authorization, "status") == "pending") {
     const Json* offer = http_challenge(authorization);
     if (offer == nullptr)
       throw AcmeRefusal(AcmeRefusal::Kind::verdict, "the authority offers no proof over HTTP");
-    const std::string token = text_in(*offer, "token");
+    const std::string token(text_of(*offer, "token"));
     challenge_.set(token, account_.answer_for(token));
-    const WebReply started = account_.post(text_in(*offer, "url"), "{}");
+    const WebReply started = account_.post(text_of(*offer, "url"), "{}");
     // That reply is about the challenge, so only its Retry-After is of use.
     authorization = await(authorization_url, {.headers = started.headers});
   }
-  if (text_in(authorization, "status") == "valid") return;
+  if (text_of(authorization, "status") == "valid") return;
   const Json* failed = http_challenge(authorization);
   throw AcmeRefusal(
       AcmeRefusal::Kind::verdict,
@@ -85,7 +86,7 @@ Json AcmeOrder::await(const std::string& url, WebReply last) {
   for (std::int64_t poll_ms = kFirstPollMs;; poll_ms = std::min(2 * poll_ms, kSlowestPollMs)) {
     if (!last.body.empty()) {
       Json object = parse_json(last.body);
-      const std::string status = text_in(object, "status");
+      const std::string_view status = text_of(object, "status");
       if (status != "pending" && status != "processing") return object;
     }
     const std::int64_t asked_ms = retry_after_ms(last.header("retry-after"), clock_.now());

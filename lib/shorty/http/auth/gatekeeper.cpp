@@ -4,6 +4,8 @@
 
 #include "shorty/base/text/countries.h"
 #include "shorty/base/text/text.h"
+#include "shorty/http/auth/cookies.h"
+#include "shorty/http/auth/oidc_provider.h"
 #include "shorty/http/routing/replies.h"
 #include "shorty/links/urls/url_parts.h"
 
@@ -34,23 +36,18 @@ std::optional<IpAddress> forwarded_address(std::string_view text) {
 
 }  // namespace
 
-std::string_view session_cookie(const Request& request) {
-  for (std::string_view cookie : split(request.header("Cookie"), ';')) {
-    if (trim(take_until(cookie, '=')) == kSessionCookie) return trim(cookie);
-  }
-  return {};
-}
-
 Gatekeeper::Gatekeeper(Store& store, const Clock& clock, BaseUrl base_url, GateSettings settings)
     : base_url_(std::move(base_url)),
       settings_(std::move(settings)),
       authenticator_(store, clock),
+      outside_(store, clock),
       calls_(clock, settings_.calls_per_minute),
       failed_sign_ins_(clock, kFailedSignInsPerMinute),
       password_guesses_(clock, kPasswordGuessesPerMinute) {}
 
 bool Gatekeeper::allows_local_mode() {
   return settings_.mode != AuthMode::token && !settings_.store_is_shared &&
+         settings_.provider == nullptr && settings_.user_header.empty() &&
          settings_.listens_on_loopback && base_url_.is_loopback() &&
          (settings_.mode == AuthMode::local || !authenticator_.ever_had_token());
 }
@@ -84,22 +81,56 @@ void Gatekeeper::refuse_credentials(const Request& request, Response& response) 
       401);
 }
 
+bool Gatekeeper::is_named_by_proxy(const Request& request) const {
+  // Such a proxy may pass on a token of its own, which is none of shorty's business.
+  return !settings_.user_header.empty() && is_trusted(request.peer) &&
+         !request.header(settings_.user_header).empty() &&
+         !bearer_token(request.header("Authorization")).starts_with(kSecretPrefix);
+}
+
+Caller Gatekeeper::proxys_user(const Request& request) {
+  const std::string& name = settings_.user_header;
+  // A proxy that adds its header, instead of replacing the visitor's, leaves two.
+  if (std::count_if(request.headers.begin(), request.headers.end(),
+                    [&](const Request::Header& header) { return header.is(name); }) > 1) {
+    fail(ErrorCode::invalid, "it was sent twice");
+  }
+  return outside_.by_name(request.header(name));
+}
+
+std::int64_t Gatekeeper::count_call(const Caller& caller) {
+  return calls_.take(caller.token_id.empty() ? fmt::format("user {}", caller.user_id)
+                                             : caller.token_id);
+}
+
 std::optional<Caller> Gatekeeper::admit(const Request& request, Response& response) {
+  const bool by_proxy = is_named_by_proxy(request);
+  const bool by_token = !by_proxy && request.has_header("Authorization");
   std::optional<Caller> caller;
-  if (request.has_header("Authorization")) {
+  if (by_token) {
     caller = authenticator_.by_token(bearer_token(request.header("Authorization")), TokenKind::api);
     if (!caller) {
       refuse_credentials(request, response);
       return std::nullopt;
     }
-  } else if (const std::string_view cookie = session_cookie(request); !cookie.empty()) {
-    caller = authenticator_.by_session(cookie);
-    // SameSite lets through another port or subdomain of the same site.
-    if (caller && request.method != "GET" && request.method != "HEAD" && !is_own_origin(request)) {
-      send_problem(response,
-                   {ErrorCode::denied, "a page on another origin cannot change anything"});
+  } else if (by_proxy) {
+    try {
+      caller = proxys_user(request);
+    } catch (const Error& error) {
+      if (error.code() != ErrorCode::invalid) throw;
+      const std::string detail =
+          fmt::format("the header {} names no user: {}", settings_.user_header, error.what());
+      send_problem(response, {ErrorCode::denied, detail}, 401);
       return std::nullopt;
     }
+  } else if (const std::string_view cookie = kSessionCookie.in(request); !cookie.empty()) {
+    caller = authenticator_.by_session(cookie);
+  }
+  // A proxy signs in any page's request, and SameSite those of another port or subdomain.
+  if (caller && !by_token && request.method != "GET" && request.method != "HEAD" &&
+      !is_own_origin(request)) {
+    send_problem(response, {ErrorCode::denied, "a page on another origin cannot change anything"});
+    return std::nullopt;
   }
   if (!caller) {
     if (is_local(request) && allows_local_mode()) return Caller{"local", Role::local, {}};
@@ -109,7 +140,7 @@ std::optional<Caller> Gatekeeper::admit(const Request& request, Response& respon
          fmt::format("this needs 'Authorization: Bearer TOKEN'; for a token, ask an admin or {}",
                      kHowToGetAToken)},
         401);
-  } else if (const std::int64_t wait_s = calls_.take(caller->token_id)) {
+  } else if (const std::int64_t wait_s = count_call(*caller)) {
     send_rate_limited(response, fmt::format("{} calls a minute", calls_.per_minute()), wait_s);
     caller.reset();
   }
@@ -122,14 +153,20 @@ bool Gatekeeper::has_credentials(const Request& request) const {
 
 std::optional<Caller> Gatekeeper::recognize(const Request& request) {
   const std::string_view token = bearer_token(request.header("Authorization"));
-  const std::string_view cookie = session_cookie(request);
+  const std::string_view cookie = kSessionCookie.in(request);
   std::optional<Caller> caller;
   if (token.starts_with(kSecretPrefix)) {
     caller = authenticator_.by_token(token, TokenKind::api);
+  } else if (is_named_by_proxy(request)) {
+    try {
+      caller = proxys_user(request);
+    } catch (const Error& error) {
+      if (error.code() != ErrorCode::invalid) throw;
+    }
   } else if (!cookie.empty()) {
     caller = authenticator_.by_session(cookie);
   }
-  return caller && calls_.take(caller->token_id) == 0 ? caller : std::nullopt;
+  return caller && count_call(*caller) == 0 ? caller : std::nullopt;
 }
 
 bool Gatekeeper::is_trusted(const IpAddress& address) const {
@@ -172,6 +209,11 @@ std::string Gatekeeper::describe_mode() {
            (settings_.mode == AuthMode::local ? "" : ", until the first token is created");
   }
   std::string text = "token mode: redirects are public, and the API needs a token";
+  if (settings_.provider != nullptr)
+    text += ", or a sign-in at " + settings_.provider->settings().issuer;
+  if (!settings_.user_header.empty())
+    text += fmt::format(", or the header {} from a trusted proxy", settings_.user_header);
+  if (settings_.provider != nullptr || !settings_.user_header.empty()) return text;
   if (settings_.mode == AuthMode::local) {
     text += settings_.store_is_shared ? ", since the store is not SQLite"
                                       : ", since the address or base URL is not loopback";

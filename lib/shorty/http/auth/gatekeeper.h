@@ -9,10 +9,11 @@
 #include "shorty/http/routing/httplib_adapter.h"
 #include "shorty/links/urls/base_url.h"
 #include "shorty/service/accounts/authenticator.h"
+#include "shorty/service/accounts/outside_sign_ins.h"
 
 namespace shorty {
 
-inline constexpr std::string_view kSessionCookie = "shorty_session";
+class OidcProvider;
 
 enum class AuthMode { automatic, token, local };
 
@@ -25,8 +26,11 @@ struct GateSettings {
   std::vector<IpNetwork> trusted_proxies;
   /// The header in which those name a visitor's country; empty for none.
   std::string country_header;
-  /// Null for none.
+  /// The header in which they name the user; empty for none.
+  std::string user_header;
+  /// These two are null for none.
   const CountryDatabase* countries = nullptr;
+  OidcProvider* provider = nullptr;
 };
 
 /// Decides who is calling, and how often they may. Thread-safe; it may read the store.
@@ -34,14 +38,18 @@ class Gatekeeper {
  public:
   Gatekeeper(Store& store, const Clock& clock, BaseUrl base_url, GateSettings settings);
 
-  /// The caller, by token, session cookie or local mode. Otherwise it writes the refusal.
+  /// The caller, by token, trusted proxy, session cookie or local mode. Otherwise it writes the
+  /// refusal.
   std::optional<Caller> admit(const Request& request, Response& response);
 
   /// The user behind a request to an open route, if it shows one who is within their rate. It
-  /// refuses nobody, and reads nothing for a request without a token or a session.
+  /// refuses nobody, and reads nothing for a request that shows no user.
   std::optional<Caller> recognize(const Request& request);
   /// False if `recognize` would find nobody. It reads nothing.
   [[nodiscard]] bool has_credentials(const Request& request) const;
+
+  /// Whether a trusted proxy names the user, and no token of shorty's overrules it.
+  [[nodiscard]] bool is_named_by_proxy(const Request& request) const;
 
   /// The peer, or whoever a chain of trusted proxies says that it heard from.
   [[nodiscard]] IpAddress client_address(const Request& request) const;
@@ -56,6 +64,9 @@ class Gatekeeper {
   std::string describe_mode();
 
   Authenticator& authenticator() { return authenticator_; }
+  OutsideSignIns& outside() { return outside_; }
+  /// Null for none.
+  [[nodiscard]] OidcProvider* provider() const { return settings_.provider; }
   /// By token ID.
   RateLimiter& calls() { return calls_; }
   /// These two are by client_key.
@@ -67,17 +78,19 @@ class Gatekeeper {
   [[nodiscard]] bool is_trusted(const IpAddress& address) const;
   [[nodiscard]] bool is_own_origin(const Request& request) const;
   [[nodiscard]] bool is_local(const Request& request) const;
+  /// Throws Error(invalid) if the header holds no single name.
+  Caller proxys_user(const Request& request);
+  /// The seconds that a caller over their rate must wait, or 0.
+  std::int64_t count_call(const Caller& caller);
   void refuse_credentials(const Request& request, Response& response);
 
   const BaseUrl base_url_;
   const GateSettings settings_;
   Authenticator authenticator_;
+  OutsideSignIns outside_;
   RateLimiter calls_;
   RateLimiter failed_sign_ins_;
   RateLimiter password_guesses_;
 };
-
-/// The value of the session cookie, or empty text.
-std::string_view session_cookie(const Request& request);
 
 }  // namespace shorty

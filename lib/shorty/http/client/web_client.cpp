@@ -44,6 +44,14 @@ std::string WebReply::header(const std::string& lower_case_name) const {
   return found != headers.end() ? found->second : std::string();
 }
 
+Json WebReply::json() const {
+  try {
+    return parse_json(body);
+  } catch (const Error&) {
+    return {};
+  }
+}
+
 bool is_private_channel(std::string_view url) {
   if (!url.starts_with("https://") && !url.starts_with("http://")) return false;
   if (std::any_of(url.begin(), url.end(), [](char c) { return c <= ' ' || c > '~'; })) return false;

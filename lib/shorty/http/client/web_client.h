@@ -4,6 +4,8 @@
 #include <string>
 #include <string_view>
 
+#include "shorty/base/json/json.h"
+
 namespace shorty {
 
 struct WebRequest {
@@ -21,6 +23,8 @@ struct WebReply {
 
   /// Empty if there is none.
   [[nodiscard]] std::string header(const std::string& lower_case_name) const;
+  /// Null for a body that is no JSON, such as a proxy's page.
+  [[nodiscard]] Json json() const;
 };
 
 /// Whether a URL may carry secrets: it is HTTPS, or plain HTTP to this machine.

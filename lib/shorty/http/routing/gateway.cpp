@@ -59,8 +59,12 @@ Gateway::Gateway(Service& service, LinkFinder& finder, VisitBuffer& visits,
         send_page(response, 404, not_found_page(base_url_.path()));
       })),
       // Writers mostly wait for a shared commit, so more of them make larger groups.
-      workers_{WorkerPool(settings.lookup_threads, 2048), WorkerPool(8, 256), WorkerPool(64, 512),
-               WorkerPool(1, 64), WorkerPool(4, 64)} {
+      workers_{WorkerPool(settings.lookup_threads, 2048),
+               WorkerPool(8, 256),
+               WorkerPool(64, 512),
+               WorkerPool(1, 64),
+               WorkerPool(4, 64),
+               WorkerPool(8, 64)} {
   for (const Route& route : all_routes())
     route_metrics_.push_back(metrics_.add_route(route.pattern));
 }

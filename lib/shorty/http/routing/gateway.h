@@ -76,7 +76,7 @@ class Gateway final : public RequestHandler {
   std::vector<std::size_t> route_metrics_;
   std::atomic<std::int64_t> last_failure_second_{-1};
   /// By Lane, after `loop`.
-  std::array<WorkerPool, 5> workers_;
+  std::array<WorkerPool, 6> workers_;
 };
 
 }  // namespace shorty

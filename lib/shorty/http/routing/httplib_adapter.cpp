@@ -199,6 +199,10 @@ void set_header(Response& response, const std::string& name, const std::string& 
   response.set_header(name, value);
 }
 
+void add_header(Response& response, const std::string& name, const std::string& value) {
+  response.set_header(name, value);
+}
+
 void set_body(Response& response, const std::string& content_type, std::string body) {
   set_header(response, "Content-Type", content_type);
   response.body = std::move(body);

@@ -31,6 +31,8 @@ Parameters form_of(const httplib::Request& request);
 
 void set_status(Response& response, int status);
 void set_header(Response& response, const std::string& name, const std::string& value);
+/// Keeps the headers that have that name already.
+void add_header(Response& response, const std::string& name, const std::string& value);
 void set_body(Response& response, const std::string& content_type, std::string body);
 
 /// Forgets what a handler wrote before it failed.

@@ -21,6 +21,8 @@ enum class Lane {
   write,
   password,
   health,
+  /// For handlers that wait for an identity provider.
+  provider,
 };
 
 struct Route {

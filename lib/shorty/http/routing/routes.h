@@ -8,6 +8,7 @@ namespace shorty {
 Routes endpoint_routes();
 Routes id_routes();
 Routes session_routes();
+Routes oidc_routes();
 Routes system_routes();
 Routes search_routes();
 Routes page_routes();

@@ -137,6 +137,7 @@ Done perform(Session& session, const RemoveUser& request) {
   change_accounts(session.store(), find, [&](Tables& tables) {
     find(tables);
     tables.accounts.remove_user(leaver.name);
+    tables.identities.remove_all(leaver.id);
   });
   if (has_heir) hand_over_links(session, leaver, heir);
   if (request.erase) {

@@ -23,7 +23,6 @@ std::optional<Caller> Authenticator::by_session(std::string_view secret) {
 }
 
 std::string Authenticator::start_session(const Caller& caller) {
-  constexpr int kSessionsPerToken = 20;
   std::string secret = new_secret();
   store_.write_in(WriteScope::accounts, [&](Tables& tables) {
     tables.accounts.insert_session(hash_secret(secret), caller.token_id, clock_.now() + kSessionMs,

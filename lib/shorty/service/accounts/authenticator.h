@@ -15,6 +15,7 @@ namespace shorty {
 class Authenticator {
  public:
   static constexpr std::int64_t kSessionMs = 30 * kDayMs;
+  static constexpr int kSessionsPerToken = 20;
 
   Authenticator(Store& store, const Clock& clock) : store_(store), clock_(clock) {}
 

@@ -50,7 +50,8 @@ void bind_to_caller(AccountTable& accounts, const Caller& caller, Token& token) 
     }
     if (other.expires_at.value_or(INT64_MAX) > token.created_at) {
       ++working;
-    } else if (!other.parent_id.empty()) {
+    } else if (!other.parent_id.empty() || caller.token_id.empty()) {
+      // The member made it. Those of a member whom a proxy names have no parent.
       accounts.remove_token(other.id);
     }
   }

@@ -169,6 +169,13 @@ CREATE TABLE group_members (
   by_provider smallint NOT NULL,
   PRIMARY KEY (user_id, group_id)
 );
+CREATE TABLE identities (
+  last_sign_in bigint NOT NULL,
+  user_id integer NOT NULL,
+  issuer text COLLATE "C",
+  subject text COLLATE "C",
+  PRIMARY KEY (issuer, subject)
+);
 
 ALTER TABLE links ADD COLUMN domain_id integer NOT NULL DEFAULT 0,
   ADD COLUMN revision integer NOT NULL DEFAULT 1, ADD COLUMN deleted_at bigint,

@@ -73,6 +73,9 @@ constexpr auto kRules = std::to_array<Rule>({
     {"SELECT group_id FROM group_members WHERE group_id NOT IN (SELECT id FROM user_groups WHERE "
      "is_removed = 0) OR user_id NOT IN (SELECT id FROM users WHERE is_removed = 0)",
      "the group with the ID {} is missing, or has a member who is"},
+    {"SELECT subject FROM identities WHERE user_id NOT IN (SELECT id FROM users WHERE is_removed = "
+     "0)",
+     "the provider's subject {} signs in as no user"},
     {"SELECT token_id FROM sessions WHERE token_id NOT IN (SELECT id FROM tokens)",
      "a sign-in stands for the missing token {}"},
     {"SELECT 'id_state' WHERE (SELECT count(*) FROM id_state) != 1 OR EXISTS (SELECT 1 FROM "

@@ -7,6 +7,7 @@
 #include "shorty/store/sql/sql_event_table.h"
 #include "shorty/store/sql/sql_group_table.h"
 #include "shorty/store/sql/sql_id_table.h"
+#include "shorty/store/sql/sql_identity_table.h"
 #include "shorty/store/sql/sql_key_table.h"
 #include "shorty/store/sql/sql_link_table.h"
 #include "shorty/store/sql/sql_service_table.h"
@@ -26,10 +27,10 @@ SqlDatabase::Work on_tables(const Store::Work& work) {
     SqlMissTable misses(sql);
     SqlAccountTable accounts(sql);
     SqlGroupTable groups(sql);
+    SqlIdentityTable identities(sql);
     SqlIdTable ids(sql);
     SqlServiceTable service(sql);
-    Tables tables{links,  keys,     events, domains, visits, reports,
-                  misses, accounts, groups, ids,     service};
+    Tables tables{links, keys, events, domains, visits, reports, misses, accounts, groups, identities, ids, service};
     work(tables);
   };
 }

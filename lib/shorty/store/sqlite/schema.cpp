@@ -151,6 +151,13 @@ CREATE TABLE group_members (
   by_provider INTEGER NOT NULL, -- then the next sign-in may take it away
   PRIMARY KEY (user_id, group_id)
 ) WITHOUT ROWID;
+CREATE TABLE identities ( -- people as an OpenID Connect provider knows them
+  issuer TEXT NOT NULL,
+  subject TEXT NOT NULL,
+  user_id INTEGER NOT NULL REFERENCES users,
+  last_sign_in INTEGER NOT NULL,
+  PRIMARY KEY (issuer, subject)
+) WITHOUT ROWID;
 
 ALTER TABLE links ADD COLUMN domain_id INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE links ADD COLUMN revision INTEGER NOT NULL DEFAULT 1;

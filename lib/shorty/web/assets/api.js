@@ -5,6 +5,12 @@
  * @property {string} userId
  * @property {"admin" | "member" | "local"} role
  * @property {string} baseURL
+ * @property {boolean} [byProxy] A proxy names the user, so the page cannot sign them out.
+ */
+
+/**
+ * The OpenID Connect provider; empty if the server has none.
+ * @typedef {{issuer?: string, signInURL?: string}} Provider
  */
 
 /**
@@ -100,8 +106,15 @@ export async function api(method, path, { body, token } = {}) {
   );
 }
 
+/**
+ * As of the last call of `currentSession`.
+ * @type {Provider}
+ */
+export let provider = {};
+
 /** @returns {Promise<Session | undefined>} */
 export async function currentSession() {
   const status = await api("GET", "session/status");
+  provider = { issuer: status.issuer, signInURL: status.signInURL };
   return status.signedIn ? status : undefined;
 }

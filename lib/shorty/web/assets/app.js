@@ -11,6 +11,7 @@ import { drawMasthead } from "./masthead.js";
 import { signInAgain, signInCard } from "./sign_in.js";
 import { teamView } from "./team_view.js";
 import { toastProblem } from "./toast.js";
+import { tokensView } from "./tokens_view.js";
 import { button, emblem } from "./widgets.js";
 
 /** @import { Session } from "./api.js" */
@@ -33,6 +34,7 @@ const VIEWS = new Map([
   ["ids", idsView],
   ["bookmarklet", bookmarkletView],
   ["team", teamView],
+  ["tokens", tokensView],
 ]);
 
 /** @type {Session | undefined} */

@@ -29,12 +29,13 @@ export function drawMasthead(session, current, signOut) {
     tab("ids", "ID decoder"),
     tab("bookmarklet", "Bookmarklet"),
     session.role === "admin" && tab("team", "Team"),
+    session.role === "member" && tab("tokens", "Tokens"),
   );
   if (session.role === "local") fill(part("account"), badge("Local mode", "good"));
   else
     fill(
       part("account"),
       h("span", { class: "who clipped" }, session.userId),
-      button("Sign out", { style: "quiet" }, signOut),
+      !session.byProxy && button("Sign out", { style: "quiet" }, signOut),
     );
 }

@@ -1,12 +1,30 @@
-// Exchanges a token for a cookie that no script can read. The token itself is kept nowhere.
+// Signs in through the provider, or exchanges a token for a cookie that no script can read.
+// The token itself is kept nowhere.
 
-import { Problem, api } from "./api.js";
+import { Problem, api, asProblem, currentSession, provider } from "./api.js";
 import { openDialog } from "./dialog.js";
 import { h } from "./dom.js";
 import { field, form, input, submitButton } from "./forms.js";
 import { emblem } from "./widgets.js";
 
 /** @import { Session } from "./api.js" */
+
+/** Leads to the provider, and back to the view that is open. Undefined if there is none. */
+function providerLink() {
+  const { issuer, signInURL } = provider;
+  if (!issuer || !signInURL) return undefined;
+  const link = h(
+    "a",
+    { class: "button primary", "data-first": true },
+    `Sign in with ${new URL(issuer).host}`,
+  );
+  const back = new URL(`../${location.hash}`, signInURL);
+  const path = back.pathname + back.hash;
+  // The server keeps it in a cookie, which holds only so much.
+  const fits = encodeURIComponent(path).length < 3000;
+  link.href = fits ? `${signInURL}?${new URLSearchParams({ return: path })}` : signInURL;
+  return link;
+}
 
 /** @param {(session: Session) => unknown} signedIn */
 function signInForm(signedIn) {
@@ -32,17 +50,20 @@ function signInForm(signedIn) {
     }
     await signedIn(status);
   }
-  return form("stack", signIn, field("Token", token), submitButton("Sign in"));
+  const submit = submitButton("Sign in", provider.issuer ? "" : "primary");
+  return form("stack", signIn, field("Token", token), submit);
 }
 
 /** @param {(session: Session) => unknown} signedIn */
 export function signInCard(signedIn) {
+  const link = providerLink();
   return h(
     "div",
     { class: "notice card" },
     emblem("key"),
     h("h1", {}, "Sign in"),
-    h("p", { class: "muted" }, "Paste the token that an admin gave you."),
+    link,
+    h("p", { class: "muted" }, link ? "Or paste a token." : "Paste the token that an admin gave you."),
     signInForm(signedIn),
     h(
       "p",
@@ -62,14 +83,28 @@ export function signInCard(signedIn) {
  */
 export function signInAgain() {
   return new Promise((resolve) => {
+    /** @param {Session | undefined} session */
+    function finish(session) {
+      if (!session) return;
+      resolve(session);
+      dialog.close();
+    }
+    const link = providerLink();
     const dialog = openDialog(
       "Sign in again",
       h("p", { class: "muted" }, "Your sign-in has ended. What you typed is still here."),
-      signInForm((session) => {
-        resolve(session);
-        dialog.close();
-      }),
+      link,
+      signInForm(finish),
     );
-    dialog.addEventListener("close", () => resolve(undefined));
+    let watch = 0;
+    // The provider gets a tab of its own, which shares its cookie with this one.
+    link?.setAttribute("target", "_blank");
+    link?.addEventListener("click", () => {
+      watch ||= setInterval(() => currentSession().then(finish, asProblem), 1000);
+    });
+    dialog.addEventListener("close", () => {
+      clearInterval(watch);
+      resolve(undefined);
+    });
   });
 }

@@ -34,13 +34,14 @@ function showSecret({ userId, token }) {
 /**
  * @param {string[]} userNames
  * @param {() => unknown} changed
+ * @param {[string, string][]} lifetimes
  */
-function createToken(userNames, changed) {
+function createToken(userNames, changed, lifetimes) {
   const user = select(
     "userId",
     userNames.map((name) => [name, name]),
   );
-  const lifetime = select("expirationTime", LIFETIMES);
+  const lifetime = select("expirationTime", lifetimes);
   openFormDialog({
     title: "Create a token",
     content: h("div", { class: "stack" }, field("User", user), field("Expires", lifetime)),
@@ -87,6 +88,7 @@ function tokenRow({ id, userId, kind, creationTime, expirationTime }, done) {
         { class: "row" },
         h("strong", { class: "clipped" }, userId),
         kind === "yourls" && badge("YOURLS"),
+        id.startsWith("sign-in-") && badge("Single sign-on"),
         expirationTime && expiryBadge(expirationTime),
       ),
       h("p", { class: "hint" }, h("code", {}, id), ` · created ${fromNow(creationTime)}`),
@@ -99,10 +101,11 @@ function tokenRow({ id, userId, kind, creationTime, expirationTime }, done) {
  * @param {Token[]} tokens
  * @param {string[]} userNames
  * @param {() => unknown} changed
+ * @param {[string, string][]} [lifetimes] What a new token may be given.
  */
-export function tokensCard(tokens, userNames, changed) {
+export function tokensCard(tokens, userNames, changed, lifetimes = LIFETIMES) {
   const create = button("Create a token", { style: "primary" }, () =>
-    createToken(userNames, changed),
+    createToken(userNames, changed, lifetimes),
   );
   return h(
     "section",

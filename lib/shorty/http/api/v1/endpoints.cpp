@@ -3,6 +3,7 @@
 #include "shorty/base/text/text.h"
 #include "shorty/service/accounts/account_operations.h"
 #include "shorty/service/accounts/group_operations.h"
+#include "shorty/service/accounts/identity_operations.h"
 #include "shorty/service/accounts/token_operations.h"
 #include "shorty/service/events/history.h"
 #include "shorty/service/events/prune.h"
@@ -97,6 +98,12 @@ const std::vector<Endpoint>& all_endpoints() {
       endpoint<RemoveUser>("DELETE", "/api/v1/users/{name}", {"removeUser", "", ""},
                            "Remove a user and their tokens; their links keep working",
                            admins_only | once_only),
+      endpoint<JoinIdentity>(
+          "POST", "/api/v1/users/{name}/identities", {"joinIdentity", "Identity", ""},
+          "Let someone whom the provider knows sign in as this user", admins_only | once_only),
+      endpoint<UnjoinIdentities>(
+          "DELETE", "/api/v1/users/{name}/identities", {"unjoinIdentities", "", ""},
+          "Let nobody sign in as this user through a provider", admins_only | once_only),
 
       endpoint<ListGroups>("GET", "/api/v1/groups", {"listGroups", "", "Groups"}, "List groups"),
       endpoint<AddGroup>("POST", "/api/v1/groups", {"addGroup", "NewGroup", "Group"}, "Add a group",

@@ -1,18 +1,11 @@
 #include "shorty/base/json/json_writer.h"
+#include "shorty/http/auth/cookies.h"
 #include "shorty/http/auth/gatekeeper.h"
+#include "shorty/http/auth/oidc_provider.h"
 #include "shorty/http/routing/routes.h"
 
 namespace shorty {
 namespace {
-
-void set_cookie(const Call& call, Response& response, std::string_view secret,
-                std::int64_t life_ms) {
-  const bool secure = call.received.over_tls || call.site.base_url.is_https();
-  set_header(response, "Set-Cookie",
-             fmt::format("{}={}; Path={}/; Max-Age={}; HttpOnly; SameSite=Strict{}", kSessionCookie,
-                         secret, call.site.base_url.path(), life_ms / kSecondMs,
-                         secure ? "; Secure" : ""));
-}
 
 std::string describe(JsonWriter json, const Caller& caller, const BaseUrl& base_url) {
   return json.string("userId", caller.user)
@@ -28,31 +21,39 @@ void describe_caller(const Call& call, Response& response) {
 /// Being signed out is no failure here, since browsers log every 401 as an error.
 void describe_status(const Call& call, Response& response) {
   Gatekeeper& gate = call.site.gate;
+  const bool by_proxy = gate.is_named_by_proxy(call.received);
+  JsonWriter status;
+  if (const OidcProvider* provider = gate.provider()) {
+    status.string("signInURL", call.site.base_url.text() + "/-/oidc/login")
+        .string("issuer", provider->settings().issuer);
+  }
   if (const auto caller = gate.admit(call.received, response)) {
     call.logged_user = caller->user;
+    if (by_proxy) status.boolean("byProxy", true);
     return send_json(response, 200,
-                     describe(JsonWriter().boolean("signedIn", true), *caller, call.site.base_url));
+                     describe(status.boolean("signedIn", true), *caller, call.site.base_url));
   }
-  // The refusal of a wrong token, or of a caller over the rate limit, stands.
-  if (call.header("Authorization")) return;
-  const std::string_view cookie = session_cookie(call.received);
+  // The refusal of a wrong token or name, or of a caller over the rate limit, stands.
+  if (by_proxy || call.header("Authorization")) return;
+  const std::string_view cookie = kSessionCookie.in(call.received);
   if (!cookie.empty() && gate.authenticator().by_session(cookie)) return;
-  send_json(response, 200, JsonWriter().boolean("signedIn", false).finish());
+  send_json(response, 200, status.boolean("signedIn", false).finish());
 }
 
 void sign_in(const Call& call, Response& response) {
   // A cookie that could renew itself would never have to end.
-  if (!call.header("Authorization")) {
+  if (!call.header("Authorization") || call.caller.token_id.empty()) {
     fail(ErrorCode::invalid, "to sign in, send 'Authorization: Bearer TOKEN'");
   }
-  set_cookie(call, response, call.site.gate.authenticator().start_session(call.caller),
-             Authenticator::kSessionMs);
+  kSessionCookie.set(call.received, call.site.base_url, response,
+                     call.site.gate.authenticator().start_session(call.caller),
+                     Authenticator::kSessionMs);
   describe_caller(call, response);
 }
 
 void sign_out(const Call& call, Response& response) {
-  call.site.gate.authenticator().end_session(session_cookie(call.received));
-  set_cookie(call, response, {}, 0);
+  call.site.gate.authenticator().end_session(kSessionCookie.in(call.received));
+  kSessionCookie.set(call.received, call.site.base_url, response, {}, 0);
   set_status(response, 204);
 }
 
