@@ -51,6 +51,7 @@ flows("signing in", {
       "Links",
       "ID decoder",
       "Bookmarklet",
+      "Tokens",
     ]);
 
     const [cookie] = await page.context().cookies();

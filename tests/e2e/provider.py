@@ -6,6 +6,7 @@ import hmac
 import http.server
 import json
 import secrets
+import ssl
 import subprocess
 import threading
 import time
@@ -26,7 +27,8 @@ class Key:
     def __init__(self, folder, name):
         self.name, self.path = name, folder / f"{name}.pem"
         subprocess.run(["openssl", "genrsa", "-out", self.path, "2048"], check=True)
-        modulus = subprocess.check_output(["openssl", "rsa", "-in", self.path, "-noout", "-modulus"])
+        modulus = subprocess.check_output(
+            ["openssl", "rsa", "-in", self.path, "-noout", "-modulus"])
         self.jwk = {"kty": "RSA", "kid": name, "e": "AQAB",
                     "n": encoded(bytes.fromhex(modulus.decode().partition("=")[2]))}
 
@@ -55,9 +57,11 @@ class Endpoints(http.server.BaseHTTPRequestHandler):
         if self.path == "/token":
             status, body = provider.redeem(form, self.headers["Authorization"])
         with suppress(OSError):
+            text = json.dumps(body).encode()
             self.send_response(status)
+            self.send_header("Content-Length", str(len(text)))
             self.end_headers()
-            self.wfile.write(json.dumps(body).encode())
+            self.wfile.write(text)
 
     do_GET = do_POST = answer
 
@@ -70,9 +74,14 @@ class Provider(http.server.ThreadingHTTPServer):
 
     request_queue_size = 64
 
-    def __init__(self, key):
+    def __init__(self, key, certificate=None):
         super().__init__(("127.0.0.1", 0), Endpoints)
         self.issuer = f"http://127.0.0.1:{self.server_port}"
+        if certificate:
+            context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+            context.load_cert_chain(*certificate)
+            self.socket = context.wrap_socket(self.socket, server_side=True)
+            self.issuer = f"https://localhost:{self.server_port}"
         self.metadata = {"issuer": self.issuer, "jwks_uri": f"{self.issuer}/keys",
                          "authorization_endpoint": f"{self.issuer}/auth?tenant=1",
                          "token_endpoint": f"{self.issuer}/token"}
@@ -89,7 +98,7 @@ class Provider(http.server.ThreadingHTTPServer):
 
     def flags(self, *allowed):
         return ["--oidc-issuer", self.issuer, "--oidc-client-id", CLIENT, "--oidc-client-secret",
-                SECRET, *(word for rule in allowed or ["anyone"] for word in ("--oidc-allow", rule))]
+                SECRET, *(f"--oidc-allow={rule}" for rule in allowed or ["anyone"])]
 
     def authorize(self, url, **claims):
         """The query of the callback, once someone has signed in. A claim of None is left out."""
@@ -105,14 +114,15 @@ class Provider(http.server.ThreadingHTTPServer):
 
     def redeem(self, form, authorization):
         basic = "Basic " + base64.b64encode(f"{CLIENT}:{quote(SECRET)}".encode()).decode()
-        methods = self.metadata.get("token_endpoint_auth_methods_supported", ["client_secret_basic"])
+        methods = self.metadata.get("token_endpoint_auth_methods_supported",
+                                    ["client_secret_basic"])
         if not {"client_secret_basic": authorization == basic,
                 "client_secret_post": form.get("client_secret") == SECRET,
                 "none": form.get("client_id") == CLIENT}[methods[0]]:
             return 401, {"error": "invalid_client"}
         asked, claims = self.codes.get(form["code"], ({}, None))
         proof = encoded(hashlib.sha256(form["code_verifier"].encode()).digest())
-        if (proof, form["redirect_uri"]) != (asked.get("code_challenge"), asked.get("redirect_uri")):
+        if proof != asked.get("code_challenge") or form["redirect_uri"] != asked["redirect_uri"]:
             return 400, {"error": "invalid_grant"}
         return 200, {"id_token": self.sign(claims), "access_token": "access"}
 

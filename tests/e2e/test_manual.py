@@ -64,7 +64,7 @@ def test_every_route_and_metric_is_in_the_manual(server):
     assert undocumented_routes(MANUAL, paths) == set()
     assert "GET /api/v1/resolve" in undocumented_routes(without("`GET /api/v1/resolve"), paths)
     assert undocumented_routes(MANUAL.replace("`GET`, `PATCH`, ", "`GET`, "), paths) == {
-        "PATCH /api/v1/links/{key}", "PATCH /api/v1/domains/{host}"}
+        "PATCH /api/v1/links/{key}", "PATCH /api/v1/domains/{host}", "PATCH /api/v1/users/{name}"}
     metrics = re.findall(r"^# TYPE (\S+)", server.get("/metrics").text, re.M)
     api = (ROOT / "man/shorty-api.7.md").read_text()
     assert sorted(metrics) == sorted(re.findall(r"`(shorty_\w+)`", api))

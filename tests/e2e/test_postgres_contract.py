@@ -4,6 +4,7 @@
 
 import pytest
 
+from test_accounts import *
 from test_domains import *
 from test_export import *
 from test_export_moment import *
@@ -18,9 +19,10 @@ from test_reports import *
 from test_rules import *
 from test_search import *
 from test_server_access import test_no_secret_is_stored_or_logged, test_user_and_token_commands
-from test_server_access import test_each_route_as_each_caller as each_route_as_each_caller
 from test_server_api import *
 from test_server_redirects import *
+from test_server_routes_by_caller import test_each_route_as_each_caller
+from test_sharing import *
 from test_yourls import *
 
 from on_postgres import *
@@ -33,13 +35,11 @@ IN_LOCAL_MODE = [globals().pop(name) for name in (
 # These call a server without a token from another program, or have no network.
 del test_the_readme_flow_with_curl, test_routes_answer_with_and_without_the_base_path
 del test_a_host_with_only_loopback_issues_sharded_ids
+# This one reads SQLite's file.
+del test_erasing_leaves_the_name_nowhere
 
 
 @pytest.mark.parametrize("test", IN_LOCAL_MODE)
 def test_with_a_token_in_place_of_local_mode(shorty, test):
     shorty.serve = lambda *args: serve_as_admin(shorty, *args)
     test(shorty)
-
-
-def test_each_route_as_each_caller(shorty):
-    each_route_as_each_caller(shorty, shorty.serve())

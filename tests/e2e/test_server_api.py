@@ -59,7 +59,8 @@ def test_every_described_operation_answers_as_described(shorty, server):
             "redirectStatus": 307, "forwardQuery": True, "forwardPath": True, "disabled": False,
             "password": None, "reuse": True, "template": URL + "{1}", "confirm": False,
             "rules": [{"when": {"device": ["ios"]}, "longURL": URL}], "replaceQuery": True,
-            "utm": ["source=a"]}
+            "utm": ["source=a"], "shared": True, "group": "docs"}
+    api.call("POST", "/api/v1/groups", {"name": "docs"})
     assert full.keys() == api.spec["components"]["schemas"]["LinkInput"]["properties"].keys()
     created = api.call("POST", "/api/v1/links", full)
     assert created.location == "/api/v1/links/full"
@@ -104,6 +105,14 @@ def test_every_described_operation_answers_as_described(shorty, server):
     assert len(api.call("POST", "/api/v1/ids/scan", scan).json["ids"]) == 2
     api.call("POST", "/api/v1/users", {"name": "erin"})
     api.call("PATCH", "/api/v1/users/{name}", {"admin": True}, name="erin")
+    for change in ["join", "leave"]:
+        api.call("POST", "/api/v1/groups/{name}/" + change, {"users": ["erin"]}, name="docs")
+    api.call("GET", "/api/v1/groups")
+    api.call("DELETE", "/api/v1/groups/{name}", name="docs")
+    api.call("POST", "/api/v1/users/{name}/identities", {"issuer": URL, "subject": "1"},
+             name="erin")
+    api.call("DELETE", "/api/v1/users/{name}/identities", name="erin")
+    api.call("GET", "/api/v1/users/{name}", name="erin")
     token = api.call("POST", "/api/v1/tokens", {"userId": "erin", "expirationTime": "1d"}).json
     for pattern in ["/api/v1/users", "/api/v1/tokens", "/api/v1/session", "/api/v1/openapi.json",
                     "/api/v1/session/status", "/healthz", "/readyz", "/metrics"]:

@@ -12,6 +12,7 @@ import pytest
 
 from harness import BROWSER, query, wait_for
 from provider import CLIENT, Browser, Key, Provider
+from test_server_gateway import make_certificate
 
 DANA = ("dana@example.com", "member")
 
@@ -49,7 +50,7 @@ def test_an_account_is_its_issuer_and_subject(shorty, browser, keys):
     assert (reply.status, reply.location) == (302, f"{browser.server.url}/-/")
     assert browser.who() == DANA and not browser.cookies["shorty_sign_in"]
     assert browser.post("/api/v1/links", {"longURL": "example.com"}).json["userId"] == DANA[0]
-    assert browser.request("POST", "/api/v1/links", {}, Origin="https://other.example").status == 403
+    assert browser.request("POST", "/create", {}, Origin="https://other.example").status == 403
     browser.sign_in(email="married@example.com")
     assert browser.who() == DANA and len(shorty.lines("token", "list")) == 1
     assert "already a user" in refusal(browser.sign_in(sub="2"), 409)
@@ -165,7 +166,8 @@ def test_user_information_fills_in_only_for_the_same_subject(shorty, browser, pr
 def test_an_admin_joins_a_sign_in_to_a_user(shorty, browser):
     shorty.ok("user", "add", DANA[0], "--admin")
     subject = "-o'; $(false)"
-    advice = re.search(r" shorty (user join .*) and then", refusal(browser.sign_in(sub=subject), 409))
+    detail = refusal(browser.sign_in(sub=subject), 409)
+    advice = re.search(r" shorty (user join .*) and then", detail)
     shorty.ok(*shlex.split(advice[1]))
     browser.sign_in(sub=subject)
     assert browser.who() == (DANA[0], "admin")
@@ -246,6 +248,18 @@ def test_other_ways_to_prove_the_client(shorty, provider, method, secret):
     if secret == "":
         del flags[4:6]
     assert Browser(shorty.serve(*flags), provider).sign_in().status == 302
+
+
+def test_a_providers_certificate_is_verified(shorty, keys, tmp_path):
+    certificate = make_certificate(tmp_path)
+    provider = Provider(keys[0], certificate)
+    browser = Browser(shorty.serve(*provider.flags()), provider)
+    refusal(browser.request("GET", "/-/oidc/login"), 503)
+    browser.server.log_with("use --oidc-ca-file")
+    assert not provider.calls
+    browser.server = shorty.serve(*provider.flags(), "--oidc-ca-file", certificate[0])
+    assert browser.sign_in().status == 302
+    provider.stop()
 
 
 def test_a_provider_that_is_set_up_wrongly_is_named_in_the_log(shorty, provider):

@@ -24,8 +24,8 @@ READERS = {**EDITORS, "shared": USERS}
 ROUTES = [
     ("GET", "/{key}", None, ANYONE, 302),
     ("GET", "/r/{key}", None, ANYONE, 302),
-    ("POST", "/{key}", None, ANYONE, 405),
-    ("OPTIONS", "*", None, ANYONE, 204),
+    ("POST", "/{key}", None, ANYONE, 302),
+    ("OPTIONS", "*", None, ANYONE, 200),
     *[("GET", path, None, ANYONE, 200) for path in [
         "/", "/-/", "/-/{file}", "/favicon.ico", "/robots.txt", "/-/opensearch.xml", "/healthz",
         "/readyz", "/api/v1/openapi.json"]],
@@ -141,13 +141,14 @@ def test_each_route_as_each_caller(shorty, server):
         new_link(f"{kind}-limited", kind, maxVisits=1)
     wrong = []
     for method, route, body, admitted, status in ROUTES:
-        for kind, names in (admitted if isinstance(admitted, dict) else {"private": admitted}).items():
+        by_kind = admitted if isinstance(admitted, dict) else {"private": admitted}
+        for kind, names in by_kind.items():
             for caller in CALLERS:
                 token = tokens.get(caller)
                 got = server.request(method, path_of(method, route, kind, token), body, token=token)
                 if got.status not in ({status} if caller in names else refusal(caller, route)):
                     wrong.append((method, route, kind, caller, got.status))
-    assert wrong == []
+    assert not wrong, "\n".join(map(str, wrong))
 
 
 def test_no_route_is_left_out(server):

@@ -129,7 +129,8 @@ def test_a_handed_link_with_rules_is_not_passed_off_as_a_duplicate(server, team)
 @pytest.mark.parametrize("guard", [["--confirm"], ["--max-visits", "9"], ["--password-stdin"]])
 def test_a_protected_target_is_neither_read_nor_searched(server, team, guard):
     team.dana.create(URL + "hush", "--alias", "pay", "--shared", "--group", "docs", *guard,
-                     "--template", URL + "hush/{path}", "--rule", f"device=ios {URL}hush", stdin="x")
+                     "--template", URL + "hush/{path}", "--rule", f"device=ios {URL}hush",
+                     stdin="x")
     seen = team.omar.json("show", "pay")
     assert (seen["longURL"], seen["targetsHidden"]) == ("", True)
     assert [seen] == team.omar.json_lines("list", "--shared", "--search", "pay")
@@ -245,5 +246,5 @@ def test_a_signed_in_visitor_who_misses_gets_the_nearest_shared_names(shorty, se
     assert "wiki" not in page("/wik", Cookie=cookie, Host="b.example")
     shorty.ok("domain", "edit", "b.example", "--fallback")
     shorty.ok("create", URL, "--alias", "wiki-de", "--domain", "b.example")
-    assert re.findall('href="https://b.example/([^"]+)', page("/wik", Cookie=cookie, Host="b.example")
-                      ) == ["wiki"]
+    shown = page("/wik", Cookie=cookie, Host="b.example")
+    assert re.findall('href="https://b.example/([^"]+)', shown) == ["wiki"]

@@ -2,8 +2,8 @@
 
 #include "shorty/base/crypto.h"
 #include "shorty/base/json/json_writer.h"
-#include "shorty/base/log.h"
 #include "shorty/base/json/member_text.h"
+#include "shorty/base/log.h"
 #include "shorty/base/text/base64.h"
 #include "shorty/http/acme/retry_schedule.h"
 
@@ -73,8 +73,10 @@ WebReply AcmeAccount::post(std::string_view url, std::string_view payload) {
   for (int tries = 1;; ++tries) {
     if (nonce_.empty())
       nonce_ = accepted(web_.send({"HEAD", endpoint("newNonce")})).header("replay-nonce");
-    WebReply reply = web_.send(
-        {"POST", std::string(url), {{"Content-Type", "application/jose+json"}}, signed_body(url, payload)});
+    WebReply reply = web_.send({"POST",
+                                std::string(url),
+                                {{"Content-Type", "application/jose+json"}},
+                                signed_body(url, payload)});
     nonce_ = reply.header("replay-nonce");
     const bool is_stale =
         reply.status == 400 && text_of(reply.json(), "type").ends_with(":badNonce");

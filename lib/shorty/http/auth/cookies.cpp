@@ -16,10 +16,10 @@ std::string_view Cookie::in(const Request& request) const {
 void Cookie::set(const Request& request, const BaseUrl& base_url, Response& response,
                  std::string_view value, std::int64_t life_ms) const {
   const bool secure = request.over_tls || base_url.is_https();
-  add_header(response, "Set-Cookie",
-             fmt::format("{}={}; Path={}{}; Max-Age={}; HttpOnly; SameSite={}{}", name, value,
-                         base_url.path(), path, life_ms / kSecondMs, same_site,
-                         secure ? "; Secure" : ""));
+  add_header(
+      response, "Set-Cookie",
+      fmt::format("{}={}; Path={}{}; Max-Age={}; HttpOnly; SameSite={}{}", name, value,
+                  base_url.path(), path, life_ms / kSecondMs, same_site, secure ? "; Secure" : ""));
 }
 
 }  // namespace shorty

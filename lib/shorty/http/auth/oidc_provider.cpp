@@ -60,7 +60,8 @@ std::shared_ptr<const Json> OidcProvider::metadata() {
   auto fresh = std::make_shared<const Json>(
       fetch({"GET", url + ".well-known/openid-configuration"}, "discovery document"));
   if (text_of(*fresh, "issuer") != settings_.issuer) {
-    fail(ErrorCode::unavailable, "the provider calls itself {}, and --oidc-issuer must be just that",
+    fail(ErrorCode::unavailable,
+         "the provider calls itself {}, and --oidc-issuer must be just that",
          quote(text_of(*fresh, "issuer")));
   }
   const std::scoped_lock lock(mutex_);
@@ -114,12 +115,14 @@ Json OidcProvider::exchange(const Json& metadata, std::string form) const {
 }
 
 Json OidcProvider::user_info(const Json& metadata, const Json& tokens, const Json& claims) const {
-  const bool lacks_nothing = claims.find("email_verified") != nullptr && claims.find("groups") != nullptr;
+  const bool lacks_nothing =
+      claims.find("email_verified") != nullptr && claims.find("groups") != nullptr;
   if (lacks_nothing || text_of(metadata, "userinfo_endpoint").empty()) return {};
-  Json info = fetch({"GET",
-                     endpoint(metadata, "userinfo_endpoint"),
-                     {{"Authorization", fmt::format("Bearer {}", text_of(tokens, "access_token"))}}},
-                    "user information");
+  Json info =
+      fetch({"GET",
+             endpoint(metadata, "userinfo_endpoint"),
+             {{"Authorization", fmt::format("Bearer {}", text_of(tokens, "access_token"))}}},
+            "user information");
   if (text_of(info, "sub") != text_of(claims, "sub"))
     fail(ErrorCode::denied, "the provider's user information is about another subject");
   return info;

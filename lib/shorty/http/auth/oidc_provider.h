@@ -34,7 +34,8 @@ class OidcProvider {
   /// Where to send the browser.
   std::string authorization_url(const SignInAttempt& attempt, std::string_view callback_url);
 
-  /// Who the code that the browser brought back stands for. Throws Error(denied) if it proves nothing.
+  /// Who the code that the browser brought back stands for. Throws Error(denied) if it proves
+  /// nothing.
   Person redeem(std::string_view code, const SignInAttempt& attempt, std::string_view callback_url);
 
  private:

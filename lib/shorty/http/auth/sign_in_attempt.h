@@ -23,7 +23,8 @@ class SignInAttempt {
   [[nodiscard]] UnixMs started_at() const { return started_at_; }
   [[nodiscard]] const std::string& return_path() const { return return_path_; }
 
-  /// Each is a hash of the whole cookie, so none gives another away, and a changed cookie fits none.
+  /// Each is a hash of the whole cookie, so none gives another away, and a changed cookie fits
+  /// none.
   [[nodiscard]] std::string state() const { return derive("state"); }
   [[nodiscard]] std::string nonce() const { return derive("nonce"); }
   [[nodiscard]] std::string code_verifier() const { return derive("verifier"); }

@@ -56,7 +56,8 @@ std::string verified_payload(const std::string& token, const Json& keys) {
   if (!parsed) fail(ErrorCode::denied, "the provider's ID token is not a signed token");
   const std::string algorithm = header_field(parsed.get(), "alg");
   if (key_type_for(algorithm).empty()) {
-    fail(ErrorCode::denied, "the provider's ID token has the algorithm {}; set it to RS256 or ES256",
+    fail(ErrorCode::denied,
+         "the provider's ID token has the algorithm {}; set it to RS256 or ES256",
          quote(algorithm));
   }
   const std::string key_id = header_field(parsed.get(), "kid");

@@ -25,7 +25,8 @@ struct Arrival {
 /// All of a user's sign-ins through a provider stand for this one token, whose secret nobody has.
 std::string sign_in_token_id(std::int64_t user_id);
 
-/// Finds or makes the users whom another party has identified. Thread-safe; fails as the store does.
+/// Finds or makes the users whom another party has identified. Thread-safe; fails as the store
+/// does.
 class OutsideSignIns {
  public:
   /// Shorter than a token's sign-in, since only a new one asks the provider again.
@@ -41,7 +42,8 @@ class OutsideSignIns {
   /// sign-in that has been used before.
   SignedIn sign_in(const Arrival& arrival);
 
-  /// Ends the sign-ins of someone who is no longer allowed, and the tokens that they made with them.
+  /// Ends the sign-ins of someone who is no longer allowed, and the tokens that they made with
+  /// them.
   void shut_out(const Identity& identity);
 
   /// The user whom a trusted proxy names; a new member if there is none. Throws Error(invalid).
