@@ -45,7 +45,8 @@ def test_every_link_key_tag_and_visit_is_there(shorty, facts):
     assert_says([shorty.json("check")], [{"ok": True, "links": len(links)}])
     for link in links:
         for key in [link["key"], *link["otherKeys"]]:
-            assert shorty.json("show", key, "--domain", link.get("domain") or "default")["id"] == link["id"]
+            domain = link.get("domain") or "default"
+            assert shorty.json("show", key, "--domain", domain)["id"] == link["id"]
         for tag in link["tags"]:
             assert link["id"] in [found["id"] for found in shorty.json_lines("list", "--tag", tag)]
     assert shorty.ok("resolve", "TWIN") == "https://example.com/upper"

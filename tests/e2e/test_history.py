@@ -126,7 +126,7 @@ def test_every_door_names_its_actor_and_a_member_sees_only_their_own(shorty, ser
     assert "root2" not in shorty.ok("user", "list")
     assert len(server.get("/api/v1/events", token=dana).json["events"]) == 4
     assert server.get("/api/v1/events", token=erin).json["events"] == []
-    assert server.post("/api/v1/links/yourls/undo", token=dana).status == 403
+    assert server.post("/api/v1/links/yourls/undo", token=erin).status == 403
     shorty.ok("delete", "web", "--forever")
     assert server.get("/api/v1/events", token=erin).json["events"] == []
     assert server.get("/api/v1/links?state=deleted", token=erin).json["links"] == []

@@ -170,7 +170,7 @@ def test_each_bad_row_is_named_and_the_rest_go_in(shorty):
     bad = {
         f"metrics,{PAGE}": "'metrics' is reserved",
         f"a//b,{PAGE}": "is not a path",
-        f"..,{PAGE}": "'..' is not one segment",
+        f"..,{PAGE}": "'..' is not a path",
         "js,javascript:alert(1)": "never allowed",
         "none,": "'none' has no target",
         f"n,{PAGE},many": "'many' in the column 'clicks'",

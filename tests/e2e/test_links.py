@@ -41,8 +41,7 @@ def test_the_json_form_has_every_field(cli):
         "tags": ["a", "b"], "startTime": None, "maxVisits": None, "redirectStatus": 302,
         "forwardQuery": False, "forwardPath": False, "hasPassword": False,
         "domain": None, "template": None, "rules": [], "confirm": False, "replaceQuery": False,
-        "disabled": False,
-        "visits": 0}
+        "shared": False, "group": None, "disabled": False, "visits": 0}
     assert re.search(r"^longURL +https://example.com/x$", cli.ok("show", "Docs"), re.M)
     assert cli.json("create", URL)["userId"] == "tester"
 

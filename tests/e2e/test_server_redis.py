@@ -39,7 +39,7 @@ def test_nodes_share_entries_that_live_until_the_link_expires(shorty, redis):
         assert (reply.status, reply.location) == (308, OLD + "a?b=c")
         assert server.get("/" + brief).status == 302
     assert lookups(second) == {"redis": 2, "replica": 0, "primary": 0}
-    assert 86_000 < int(redis.call("TTL", entry_of(redis, lasting))) <= 86_400
+    assert 86_000 < int(redis.call("TTL", entry_of(redis, lasting + "/"))) <= 86_400
     assert 3_400 < int(redis.call("TTL", entry_of(redis, brief))) <= 3_600
     wait_for(lambda: shorty.json("show", lasting)["visits"] == 2, "both nodes' counts")
 
@@ -77,7 +77,7 @@ def test_an_entry_that_shorty_did_not_write_is_ignored(shorty, redis):
     server.get("/" + key)
     name = entry_of(redis, key)
     good = redis.call("GET", name)
-    for bad in ("", "junk", good + "\r\nSet-Cookie: a=b", good.replace(" 302 ", " 200 ")):
+    for bad in ("", "junk", good + "\r\nSet-Cookie: a=b", good + "\ns200", good + "\n?"):
         redis.call("SET", name, bad)
         assert not is_shared(server, key)
         assert redis.call("GET", name) == good

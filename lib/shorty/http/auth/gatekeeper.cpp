@@ -148,7 +148,8 @@ std::optional<Caller> Gatekeeper::admit(const Request& request, Response& respon
 }
 
 bool Gatekeeper::has_credentials(const Request& request) const {
-  return request.has_header("Authorization") || !session_cookie(request).empty();
+  return request.has_header("Authorization") || !kSessionCookie.in(request).empty() ||
+         is_named_by_proxy(request);
 }
 
 std::optional<Caller> Gatekeeper::recognize(const Request& request) {

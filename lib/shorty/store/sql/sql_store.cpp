@@ -30,7 +30,8 @@ SqlDatabase::Work on_tables(const Store::Work& work) {
     SqlIdentityTable identities(sql);
     SqlIdTable ids(sql);
     SqlServiceTable service(sql);
-    Tables tables{links, keys, events, domains, visits, reports, misses, accounts, groups, identities, ids, service};
+    Tables tables{links,  keys,     events, domains,    visits, reports,
+                  misses, accounts, groups, identities, ids,    service};
     work(tables);
   };
 }
