@@ -77,7 +77,7 @@ def test_an_entry_that_shorty_did_not_write_is_ignored(shorty, redis):
     server.get("/" + key)
     name = entry_of(redis, key)
     good = redis.call("GET", name)
-    for bad in ("", "junk", good + "\r\nSet-Cookie: a=b", good + "\ns200", good + "\n?"):
+    for bad in ("", "junk", good + "\r\nSet-Cookie: a=b", good + "\nr200", good + "\n?"):
         redis.call("SET", name, bad)
         assert not is_shared(server, key)
         assert redis.call("GET", name) == good
