@@ -105,7 +105,9 @@ def nginx(folder, tls=False):
     return listening(command, tls)
 
 
-def shorty(database, binary=SHORTY, tls=False):
+def shorty(database, binary=SHORTY, tls=False, warm=True):
+    if warm:
+        subprocess.run(["cat", database], stdout=subprocess.DEVNULL, check=True)
     keys = ["--tls-cert", database.parent / "cert.pem", "--tls-key", database.parent / "key.pem"]
     return listening(lambda port: on_database(database, "serve", "--listen", f"127.0.0.1:{port}",
                                               *(keys if tls else []), binary=binary), tls)

@@ -25,6 +25,10 @@ class Bench:
     def links(self, binary=SHORTY):
         return links(self.folder, self.options.links, binary)
 
+    def scratch(self, name, database):
+        """A copy, so that no part meets the counts or links of another."""
+        return copy_database(database, self.folder / f"scratch-{name}.db")
+
     def measure(self, name, contender, *load):
         with contender as server:
             self.samples[name].append(server.load_and_stop(self.options.seconds, *load))
@@ -50,10 +54,8 @@ class Bench:
         """nginx answers its constant 302 to the same visits, or else to popular ones."""
         keys = self.links()[1]
         visits = (load if load == "spread" else "popular", keys, connection)
-        databases = {name: self.links(binary)[0] for name, binary in self.programs.items()}
-        if load == "create":
-            databases = {name: copy_database(database, self.folder / f"scratch-{name}.db")
-                         for name, database in databases.items()}
+        databases = {name: self.scratch(name, self.links(binary)[0])
+                     for name, binary in self.programs.items()}
         for _ in range(self.options.rounds):
             self.measure(f"{part}, nginx", nginx(self.folder, tls), *visits)
             for name, binary in self.programs.items():
@@ -84,9 +86,10 @@ class Bench:
 
     def take_turns(self, contenders):
         """The second of two named pairs of a database and its keys, against the first."""
+        copies = {name: self.scratch(name, database) for name, (database, _) in contenders.items()}
         for _ in range(self.options.rounds):
-            for name, (database, keys) in contenders.items():
-                self.measure(name, shorty(database), "popular", keys, "keep-alive")
+            for name, (_, keys) in contenders.items():
+                self.measure(name, shorty(copies[name]), "popular", keys, "keep-alive")
         first, second = contenders
         self.report(first)
         self.report(second, first)
@@ -102,12 +105,12 @@ class Bench:
         """One connection visits one cached link, while others visit links on the disk."""
         one_key, seconds = self.folder / "one.keys", self.options.seconds
         for name, binary in self.programs.items():
-            database, keys = self.links(binary)
+            database, keys = self.scratch(name, self.links(binary)[0]), self.links()[1]
             one_key.write_text(keys.read_text()[:9])
             rounds = []
             for _ in range(self.options.rounds):
                 drop_from_page_cache(database)
-                with shorty(database, binary) as server:
+                with shorty(database, binary, warm=False) as server:
                     uncached = server.start_load(seconds, "spread", keys, "keep-alive")
                     cached = server.start_load(seconds, "spread", one_key, "keep-alive",
                                                connections=1)

@@ -146,6 +146,21 @@ def test_an_index_truncated_under_readers_is_explained_and_loses_nothing(shorty)
     assert keys_in(shorty) == {key}
 
 
+def test_a_file_cut_under_lookups_gives_no_wrong_answer_and_is_explained(shorty):
+    keys = [link["key"] for link in shorty.json_lines("create", "-", stdin=f"{URL}\n" * 3000)]
+    server = shorty.serve("--cache-mb", "0")
+    assert server.get("/" + keys[0]).location == URL
+    FAULTS["halved"](shorty.db)
+    try:
+        replies = [server.get("/" + key) for key in keys[::-10]]
+        assert {(reply.status, reply.location) for reply in replies} <= {(302, URL), (503, None)}
+        assert server.get("/readyz").status == 503
+    except ConnectionError:
+        # A lookup read the mapped file before any thread had looked at its size.
+        assert server.process.wait(PATIENCE_S) == 5
+    wait_for(lambda: "was truncated" in server.log(), "the loss in the log")
+
+
 def test_files_that_sqlite_itself_shrinks_are_no_loss(shorty):
     shorty.create()
     query(shorty.db, "CREATE TABLE ballast AS SELECT zeroblob(1000000)")

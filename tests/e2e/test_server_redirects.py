@@ -2,6 +2,7 @@
 
 import re
 import subprocess
+import threading
 from concurrent.futures import ThreadPoolExecutor
 from datetime import datetime, timezone
 
@@ -295,3 +296,35 @@ def test_made_up_referrers_are_counted_but_not_kept(shorty, server):
     assert server.stop() == 0
     assert max(query(shorty.db, "SELECT count(*) FROM visit_counts GROUP BY day")) == (201,)
     assert sum(share["visits"] for share in shorty.json("stats", key)["referrers"]) == 3000
+
+
+def test_lookups_in_quick_succession_see_each_commit_and_hold_up_no_checkpoint(shorty):
+    shorty.create("https://example.com/")
+    server = shorty.serve()
+    stop = threading.Event()
+
+    def miss():
+        while not stop.is_set():
+            assert server.get("/unknown").status == 404
+
+    with ThreadPoolExecutor(4) as pool:
+        missing = [pool.submit(miss) for _ in range(4)]
+        try:
+            for number in range(15):
+                assert server.get(f"/new{number}").status == 404
+                shorty.create("https://example.com/", "--alias", f"new{number}")
+                assert server.get(f"/new{number}").status == 302
+        finally:
+            stop.set()
+    assert [each.result() for each in missing] == [None] * 4
+    wait_for(lambda: query(shorty.db, "PRAGMA wal_checkpoint(TRUNCATE)")[0][0] == 0, "a checkpoint")
+
+
+@pytest.mark.parametrize("method", ["GET", "HEAD"])
+@pytest.mark.parametrize("accept", ["text/html", "*/*"])
+def test_a_miss_is_the_same_on_the_quick_way_and_the_slow(server, method, accept):
+    quick, slow = (server.request(method, "/unknown/a%3Cb", headers={"Accept": accept, **more})
+                   for more in ({}, {"Cookie": "shorty_session=wrong"}))
+    assert (quick.status, quick.body) == (404, slow.body)
+    assert quick.headers["Date"]
+    assert dict(quick.headers) | {"Date": ""} == dict(slow.headers) | {"Date": ""}

@@ -2,13 +2,17 @@
 
 #include <sys/resource.h>
 
+#include <algorithm>
 #include <utility>
 
 namespace shorty {
 namespace {
 
 constexpr std::int64_t kSlowLookupUs = 200;
-constexpr std::int64_t kWaryForUs = 250'000;
+
+/// Loops stay away from the disk this many times as long as it last kept a lookup waiting.
+constexpr std::int64_t kWarinessFactor = 20;
+constexpr std::int64_t kLongestWarinessUs = 1'000'000;
 
 /// Since this thread last asked. A lookup is also slow when the thread only had to give way.
 bool has_read_from_disk() {
@@ -44,7 +48,8 @@ FoundLink FileFinder::look_up(KeyScope domain, const ShortPath& path, UnixMs now
   ++counts_.primary;
   const std::int64_t ended_us = clock_.steady_us();
   if (ended_us - started_us > kSlowLookupUs && has_read_from_disk()) {
-    slow_until_us_ = ended_us + kWaryForUs;
+    slow_until_us_ =
+        ended_us + std::min(kWarinessFactor * (ended_us - started_us), kLongestWarinessUs);
   }
   FoundLink found = keep(domain, match_path(std::move(answer.rows), domain, path), ticket, now);
   found.is_known_missing = !found.link && rules_.are_at(answer.domains_version);

@@ -34,8 +34,8 @@ void explain_bus_errors(const std::string& index_path) {
   static std::once_flag once;
   std::call_once(once, [&] {
     message_size = fmt::format(
-                       "shorty: {} was truncated while in use, or another file that is mapped into "
-                       "memory cannot be read; run 'shorty check' before restarting\n",
+                       "shorty: {} was truncated while in use, or the database was, or its disk "
+                       "fails; run 'shorty check' before restarting\n",
                        quote(index_path))
                        .copy(message.data(), message.size());
     struct sigaction action {};

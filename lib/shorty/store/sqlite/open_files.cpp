@@ -44,6 +44,18 @@ std::int64_t OpenFiles::file_bytes() const {
   return size;
 }
 
+void OpenFiles::keep_mapping() {
+  static const sqlite3_io_methods* const usual = file_->pMethods;
+  static const sqlite3_io_methods keeping = [] {
+    sqlite3_io_methods methods = *usual;
+    methods.xUnfetch = [](sqlite3_file* file, sqlite3_int64 offset, void* page) {
+      return page == nullptr ? SQLITE_OK : usual->xUnfetch(file, offset, page);
+    };
+    return methods;
+  }();
+  if (file_->pMethods == usual) file_->pMethods = &keeping;
+}
+
 bool OpenFiles::has_other_readers() const {
   const sqlite3_io_methods& methods = *file_->pMethods;
   const bool refused = methods.xLock(file_, SQLITE_LOCK_SHARED) == SQLITE_OK &&

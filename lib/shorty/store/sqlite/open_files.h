@@ -38,6 +38,12 @@ class OpenFiles {
   [[nodiscard]] FileHeader header() const;
   [[nodiscard]] std::int64_t file_bytes() const;
 
+  /// SQLite drops its mapping of the file after any other connection's commit, in case the file
+  /// has shrunk, and mapping it again costs far more than the reads that it saves. This keeps the
+  /// mapping, at its first size, until the connection closes. SQLite reads no page past the end
+  /// that a commit gives, and reads pages beyond the mapping in the usual way.
+  void keep_mapping();
+
   /// Whether another connection has a reader's lock. This one must not have read yet.
   [[nodiscard]] bool has_other_readers() const;
 

@@ -230,7 +230,6 @@ void SqliteConnection::copy_from(SqliteConnection& source) {
 }
 
 void SqliteConnection::map_file() {
-  if (getenv("NOMAP")) return run_script("PRAGMA cache_size = -4096");
   run_script("PRAGMA mmap_size = 1000000000000; PRAGMA cache_size = -4096");
 }
 

@@ -14,8 +14,9 @@ constexpr std::size_t kMaxIdleKeyReaders = 16;
 
 struct SqliteKeyReader::Reader {
   explicit Reader(std::unique_ptr<SqliteConnection> opened)
-      : sql(std::move(opened)), files(sql->files()) {
+      : sql(std::move(opened)), files(sql->files()), mapped_bytes(files.file_bytes()) {
     sql->map_file();
+    files.keep_mapping();
   }
 
   Answer read(const KeyRange& range, std::int64_t now_us) {
@@ -29,6 +30,7 @@ struct SqliteKeyReader::Reader {
     if (!is_unchanged) {
       domains_version = SqlDomainTable(*sql).version();
       known_state = std::move(state);
+      is_outgrown = files.file_bytes() > 2 * mapped_bytes;
     }
     last_read_us = now_us;
     return {SqlKeyTable(*sql).rows(range), domains_version};
@@ -36,6 +38,8 @@ struct SqliteKeyReader::Reader {
 
   std::unique_ptr<SqliteConnection> sql;
   OpenFiles files;
+  const std::int64_t mapped_bytes;
+  bool is_outgrown = false;
   LogState known_state;
   std::int64_t domains_version = 0;
   std::int64_t last_read_us = 0;
@@ -58,7 +62,7 @@ KeyReader::Answer SqliteKeyReader::read(const KeyRange& range) {
   if (std::unique_ptr<Reader> reader = take()) {
     database_.require_lately_intact(*reader->sql);
     answer = reader->read(range, clock_.steady_us());
-    give_back(std::move(reader));
+    if (!reader->is_outgrown) give_back(std::move(reader));
   } else {
     database_.read([&](SqlConnection& sql) {
       answer = {SqlKeyTable(sql).rows(range), SqlDomainTable(sql).version()};
