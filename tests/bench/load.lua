@@ -25,7 +25,10 @@ local function visits(kind, keys_file, connection)
     return "GET /" .. keys:sub(index * KEY_LINE_BYTES + 1, (index + 1) * KEY_LINE_BYTES - 1) .. tail
   end
   if kind == "unknown" then
-    return function() return string.format("GET /z%07x", math.random(2 ^ 28) - 1) .. tail end
+    return function()
+      local start = math.random(count - 1) * KEY_LINE_BYTES + 1
+      return "GET /" .. keys:sub(start, start + 6) .. "z" .. tail
+    end
   end
   local hot, hot_share = {}, kind == "popular" and 0.9 or 0
   for i = 1, HOT_LINKS do hot[i] = get((i - 1) * stride % count) end

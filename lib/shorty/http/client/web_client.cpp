@@ -31,7 +31,7 @@ std::string describe(httplib::Error error, std::string_view ca_setting) {
       return fmt::format("the file of {} holds no PEM certificate", ca_setting);
     default: break;
   }
-  const std::string name = httplib::to_string(error);
+  std::string name = httplib::to_string(error);
   if (!contains(to_lower(name), "verification")) return name;
   return fmt::format("its TLS certificate is not trusted for that name; for a private one, use {}",
                      ca_setting);

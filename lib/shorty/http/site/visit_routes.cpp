@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <array>
 
 #include "shorty/base/text/escape.h"
 #include "shorty/base/text/text.h"
@@ -23,7 +24,9 @@ bool needs_same_method(std::string_view method) {
 }
 
 bool announces_prefetch(const Request::Header& header) {
-  for (const std::string_view name : {"Sec-Purpose", "Purpose", "X-Moz", "X-Purpose"}) {
+  static constexpr std::array<std::string_view, 4> kNames{"Sec-Purpose", "Purpose", "X-Moz",
+                                                          "X-Purpose"};
+  for (const std::string_view name : kNames) {
     if (!header.is(name)) continue;
     const std::string purpose = to_lower(header.value);
     return contains(purpose, "prefetch") || contains(purpose, "prerender") ||
