@@ -56,6 +56,10 @@ class Bench:
         visits = (load if load == "spread" else "popular", keys, connection)
         databases = {name: self.scratch(name, self.links(binary)[0])
                      for name, binary in self.programs.items()}
+        if load == "create" and not self.options.quick:
+            # A new index is packed full, so at first each create splits a page.
+            for name, binary in self.programs.items():
+                self.measure("warm-up", shorty(databases[name], binary), load)
         for _ in range(self.options.rounds):
             self.measure(f"{part}, nginx", nginx(self.folder, tls), *visits)
             for name, binary in self.programs.items():
