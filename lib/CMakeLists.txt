@@ -8,8 +8,9 @@ function(shorty_library folder)
   target_link_libraries(shorty_${folder} ${ARGN})
 endfunction()
 
+# spdlog is compiled from its headers, since loading it would add a tenth to a short command's time.
 shorty_library(base PUBLIC Boost::headers fmt::fmt Threads::Threads
-               PRIVATE spdlog::spdlog nlohmann_json::nlohmann_json OpenSSL::Crypto ICU::uc)
+               PRIVATE spdlog::spdlog_header_only nlohmann_json::nlohmann_json OpenSSL::Crypto ICU::uc)
 shorty_library(ids PUBLIC shorty_base)
 shorty_library(links PUBLIC shorty_base)
 shorty_library(accounts PUBLIC shorty_base)

@@ -13,7 +13,9 @@
 #include "shorty/base/text/escape.h"
 #include "shorty/base/text/text.h"
 #include "shorty/store/sql/sql_store.h"
+#include "shorty/store/sqlite/other_processes.h"
 #include "shorty/store/sqlite/scratch_database.h"
+#include "shorty/store/sqlite/sqlite_database.h"
 
 namespace shorty::cli {
 namespace {
@@ -89,8 +91,13 @@ ImportOptions read_import_options(const Arguments& arguments) {
 }
 
 int run_import(Context& context) {
-  const ImportOptions options = read_import_options(context.arguments());
+  ImportOptions options = read_import_options(context.arguments());
   Service& service = context.service(Workload::import);
+  if (const SqliteDatabase* database = context.storage().sqlite()) {
+    options.is_alone = [others = OtherProcesses(database->path())]() mutable {
+      return !others.may_be_there();
+    };
+  }
   const FileSource source(context.arguments().operand());
   ScratchDatabase scratch_database(service.clock());
   SqlStore scratch(scratch_database);

@@ -40,18 +40,22 @@ std::string examples_of(const Command& command) {
          "\n\n'shorty --help' lists the global options, and 'man shorty' has the rest.";
 }
 
-void add_commands(CLI::App& parent, const std::vector<Command>& commands) {
+/// A command that none of the words names needs no options, which would slow every start.
+void add_commands(CLI::App& parent, const std::vector<Command>& commands,
+                  const std::vector<std::string>& words) {
   parent.require_subcommand(0, 1);
   for (const Command& command : commands) {
     CLI::App& app = *parent.add_subcommand(command.name, command.summary);
-    app.fallthrough()->group("Commands")->footer(examples_of(command));
+    app.fallthrough()->group("Commands");
+    if (std::find(words.begin(), words.end(), command.name) == words.end()) continue;
+    app.footer(examples_of(command));
     add_options(app, command.options);
     if (!command.operand.empty()) {
       CLI::Option* operand =
           app.add_option(command.operand)->type_name("")->required(!command.optional_operand);
       if (command.many_operands) operand->expected(1, -1)->allow_extra_args();
     }
-    add_commands(app, command.subcommands);
+    add_commands(app, command.subcommands, words);
   }
 }
 
@@ -122,7 +126,7 @@ Invocation parse_command_line(const std::vector<std::string>& words) {
       "Examples:\n  shorty create https://example.com/a/long/path\n  shorty serve\n"
       "  shorty gen-id | shorty decode-id -\n\n'shorty COMMAND --help' explains a command.");
   add_options(app, setting_options(SettingScope::global));
-  add_commands(app, all_commands());
+  add_commands(app, all_commands(), words);
   try {
     app.parse(prepared(words));
   } catch (const CLI::CallForHelp&) {

@@ -48,7 +48,7 @@ TEST_CASE("a redirect record keeps its stored form, and a later one is not misre
   const std::string stored = "1\nthttps://a.example/\ne7\ns-5\nm3\nr308\nq\np\nw\nd";
   CHECK(encode_record(all) == stored);
   CHECK(static_cast<Destination>(decode_record(9, stored).value()) == all);
-  CHECK(encode_record({"https://a.example/"}) == "1\nthttps://a.example/");
+  CHECK(encode_record(Destination{"https://a.example/"}) == "1\nthttps://a.example/");
   for (const char* text :
        {"", "1", "2\ntx:y", "1\ntx:y\nZ", "1\ntx:y\r", "1\ntx:y\nr200", "1\ntx:y\ne"}) {
     CHECK_MESSAGE(!decode_record(9, text), text);

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 
 #include "shorty/base/text/unicode.h"
 #include "shorty/base/time/times.h"
@@ -10,7 +11,12 @@
 namespace shorty {
 
 void append_json_string(std::string& out, std::string_view text) {
-  const auto is_plain = [](char c) { return c >= ' ' && c <= '~' && c != '"' && c != '\\'; };
+  static constexpr auto kIsPlain = [] {
+    std::array<bool, 256> plain{};
+    for (std::size_t c = ' '; c <= '~'; ++c) plain.at(c) = c != '"' && c != '\\';
+    return plain;
+  }();
+  const auto is_plain = [](char c) { return kIsPlain[static_cast<unsigned char>(c)]; };
   out += '"';
   while (true) {
     const std::string_view plain(text.begin(),

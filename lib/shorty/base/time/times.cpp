@@ -1,5 +1,7 @@
 #include "shorty/base/time/times.h"
 
+#include <fmt/compile.h>
+
 #include <algorithm>
 #include <array>
 #include <chrono>
@@ -174,8 +176,8 @@ TimeInput parse_time(std::string_view text, Zone zone) {
 
 std::string format_time(UnixMs time) {
   const CivilTime t = to_civil_utc(time);
-  return fmt::format("{:04}-{:02}-{:02}T{:02}:{:02}:{:02}.{:03}Z", t.year, t.month, t.day, t.hour,
-                     t.minute, t.second, t.millisecond);
+  return fmt::format(FMT_COMPILE("{:04}-{:02}-{:02}T{:02}:{:02}:{:02}.{:03}Z"), t.year, t.month,
+                     t.day, t.hour, t.minute, t.second, t.millisecond);
 }
 
 std::string format_time(const TimeInput& input) {

@@ -1,5 +1,7 @@
 #include "shorty/links/fields/link_changes.h"
 
+#include <fmt/format.h>
+
 #include <variant>
 
 #include "shorty/base/error.h"
@@ -46,6 +48,15 @@ void append_field_json(std::string& out, const LinkField& field, const FieldValu
     out += "null";
   } else if (const auto* text = std::get_if<std::string>(&value)) {
     append_json_string(out, *text);
+  } else if (const auto* flag = std::get_if<bool>(&value)) {
+    out += *flag ? std::string_view("true") : std::string_view("false");
+  } else if (const auto* number = std::get_if<std::int64_t>(&value)) {
+    if (field.access.type == FieldType::time) return append_json_string(out, format_time(*number));
+    const fmt::format_int digits(*number);
+    out.append(digits.data(), digits.size());
+  } else if (const auto* items = std::get_if<std::vector<std::string>>(&value);
+             items != nullptr && items->empty()) {
+    out += "[]";
   } else {
     append_json(out, field_json(field, value));
   }

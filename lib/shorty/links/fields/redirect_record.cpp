@@ -74,8 +74,13 @@ bool read_field(std::string_view& text, Link& link) {
 }  // namespace
 
 std::string encode_record(const Destination& destination) {
-  const Link link{destination};
-  std::string text(kVersion);
+  return encode_record(Link{destination});
+}
+
+std::string encode_record(const Link& link) {
+  std::string text;
+  text.reserve(link.target.size() + 32);
+  text += kVersion;
   for (const auto& [field, usual] : record_fields()) {
     const FieldValue value = field->access.get(link);
     if (value == usual) continue;
@@ -84,7 +89,11 @@ std::string encode_record(const Destination& destination) {
       continue;
     }
     text += {'\n', field->letter};
-    if (field->access.type != FieldType::flag) text += field_text(value);
+    if (const auto* own = std::get_if<std::string>(&value)) {
+      text += *own;
+    } else if (field->access.type != FieldType::flag) {
+      text += field_text(value);
+    }
   }
   return text;
 }

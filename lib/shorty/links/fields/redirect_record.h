@@ -16,6 +16,7 @@ struct RedirectRecord : Destination {
 
 /// A version, and then a line for each field that does not have its usual value.
 std::string encode_record(const Destination& destination);
+std::string encode_record(const Link& link);
 
 /// Empty for text that this build would not have written, a later version's included.
 std::optional<RedirectRecord> decode_record(std::int64_t link_id, std::string_view text);

@@ -68,7 +68,9 @@ std::vector<std::string> written_link_columns(SqlEngine engine) {
   return names;
 }
 
-LinkValues::LinkValues(const Link& link, SqlEngine engine) {
+SqlParameters LinkValues::of(const Link& link, SqlEngine engine) {
+  texts_.clear();
+  values_.clear();
   // The values view the texts, which must therefore never move.
   texts_.reserve(stored_fields().size() + 1);
   values_.reserve(stored_fields().size() + 3);
@@ -80,15 +82,19 @@ LinkValues::LinkValues(const Link& link, SqlEngine engine) {
       values_.emplace_back(*number);
     } else if (const auto* flag = std::get_if<bool>(&value)) {
       values_.emplace_back(*flag);
+    } else if (std::holds_alternative<std::monostate>(value)) {
+      values_.emplace_back();
     } else {
       auto* text = std::get_if<std::string>(&value);
       values_.push_back(SqlValue::null_if_empty(
           texts_.emplace_back(text != nullptr ? std::move(*text) : field_text(value))));
     }
   }
-  if (engine != SqlEngine::postgresql) return;
-  values_.push_back(SqlValue::null_if_empty(
-      texts_.emplace_back(TrigramSearch::folded_text(searched_values(link)))));
+  if (engine == SqlEngine::postgresql) {
+    values_.push_back(SqlValue::null_if_empty(
+        texts_.emplace_back(TrigramSearch::folded_text(searched_values(link)))));
+  }
+  return values_;
 }
 
 }  // namespace shorty

@@ -22,11 +22,8 @@ std::vector<std::string> written_link_columns(SqlEngine engine);
 /// The parameters for those columns.
 class LinkValues {
  public:
-  LinkValues(const Link& link, SqlEngine engine);
-  LinkValues(const LinkValues&) = delete;
-  LinkValues& operator=(const LinkValues&) = delete;
-
-  [[nodiscard]] SqlParameters parameters() const { return values_; }
+  /// They last until the next call.
+  SqlParameters of(const Link& link, SqlEngine engine);
 
  private:
   std::vector<std::string> texts_;

@@ -79,6 +79,15 @@ class SqlConnection {
   /// As execute, inside a transaction, but it may travel with the next statement, and fail there.
   virtual void send(std::string_view sql, Parameters parameters) { execute(sql, parameters); }
 
+  /// As send, for an `INSERT INTO ... VALUES (?1, ?2, ...)` whose text lasts as long as the
+  /// program. The row may wait for more like it, until a statement of another kind comes.
+  virtual void add_row(std::string_view insert, Parameters row) { send(insert, row); }
+
+  /// As execute, for a statement that uses no table of add_row's, so that those rows can wait on.
+  virtual std::int64_t execute_apart(std::string_view sql, Parameters parameters) {
+    return execute(sql, parameters);
+  }
+
   /// Other transactions that are open now can commit events only above this position. Where
   /// writers take turns there is no such bound, since positions then rise with the commits.
   virtual std::int64_t lowest_open_position() { return INT64_MAX; }

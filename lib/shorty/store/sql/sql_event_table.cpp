@@ -35,7 +35,7 @@ Event read_event(SqlRow& row) {
 void SqlEventTable::append(const Event& event) {
   const int action = static_cast<int>(event.action);
   if (event.keys.empty()) {
-    return sql_.send(
+    return sql_.add_row(
         "INSERT INTO events (link_id, revision, made_at, actor_id, action) VALUES (?1, ?2, ?3, ?4, "
         "?5)",
         {event.link_id, event.revision, event.time, event.actor_id, action});

@@ -78,7 +78,7 @@ std::vector<KeyRow> SqlKeyTable::rows(const KeyRange& range) {
 
 bool SqlKeyTable::claim(const Link& link, std::string_view key) {
   static const std::string query = std::string(kInsert) + " ON CONFLICT DO NOTHING";
-  return sql_.execute(query, new_row(link, key, encode_record(link))) == 1;
+  return sql_.execute_apart(query, new_row(link, key, encode_record(link))) == 1;
 }
 
 void SqlKeyTable::refresh(const Link& link, std::string_view key) {

@@ -97,8 +97,15 @@ std::vector<Link> SqlLinkTable::ranked(std::optional<std::int64_t> user_id, Link
 
 bool SqlLinkTable::insert(const Link& link) {
   const SqlEngine engine = sql_.engine();
-  if (sql_.execute(writes_on(engine).insert, LinkValues(link, engine).parameters()) == 0)
+  // Only where writers take turns is an ID above all others sure to be free.
+  if (engine == SqlEngine::sqlite && !highest_id_)
+    highest_id_ = sql_.integer("SELECT max(id) FROM links");
+  if (highest_id_ && link.id > *highest_id_) {
+    sql_.add_row(writes_on(engine).insert, values_.of(link, engine));
+    highest_id_ = link.id;
+  } else if (sql_.execute(writes_on(engine).insert, values_.of(link, engine)) == 0) {
     return false;
+  }
   search_index().note(link, true);
   index_tags(link);
   return true;
@@ -106,7 +113,7 @@ bool SqlLinkTable::insert(const Link& link) {
 
 void SqlLinkTable::update(const Link& before, const Link& after) {
   const SqlEngine engine = sql_.engine();
-  sql_.send(writes_on(engine).update, LinkValues(after, engine).parameters());
+  sql_.send(writes_on(engine).update, values_.of(after, engine));
   search_index().note(after, false);
   if (before.tags == after.tags) return;
   unindex_tags(before);
@@ -126,7 +133,7 @@ SearchIndex& SqlLinkTable::search_index() {
 
 void SqlLinkTable::index_tags(const Link& link) {
   for (const std::string& tag : link.tags) {
-    sql_.send("INSERT INTO link_tags (tag, link_id) VALUES (?1, ?2)", {tag, link.id});
+    sql_.add_row("INSERT INTO link_tags (tag, link_id) VALUES (?1, ?2)", {tag, link.id});
   }
 }
 

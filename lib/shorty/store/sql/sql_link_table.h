@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "shorty/links/link_table.h"
+#include "shorty/store/sql/link_rows.h"
 #include "shorty/store/sql/search/search_index.h"
 #include "shorty/store/sql/sql.h"
 
@@ -32,6 +33,8 @@ class SqlLinkTable final : public LinkTable {
 
   SqlConnection& sql_;
   std::unique_ptr<SearchIndex> search_index_;
+  LinkValues values_;
+  std::optional<std::int64_t> highest_id_;
 };
 
 }  // namespace shorty

@@ -163,9 +163,9 @@ bool SqlVisitTable::add_to_existing(const VisitCount& more) {
 }
 
 void SqlVisitTable::put_totals(std::int64_t link_id, VisitTotals totals) {
-  sql_.send(
+  sql_.add_row(
       "INSERT INTO visit_totals (link_id, visits, bots) VALUES (?1, ?2, ?3) ON CONFLICT (link_id) "
-      "DO UPDATE SET visits = ?2, bots = ?3",
+      "DO UPDATE SET visits = excluded.visits, bots = excluded.bots",
       {link_id, totals.visits, totals.bots});
 }
 

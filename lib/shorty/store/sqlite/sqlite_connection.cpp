@@ -139,11 +139,13 @@ sqlite3_stmt* SqliteConnection::prepared(std::string_view sql) {
   return statement;
 }
 
-void SqliteConnection::query(std::string_view sql, Parameters parameters, const RowReader& read) {
+void SqliteConnection::run(std::string_view sql, Parameters parameters, const RowReader& read) {
   const Statement running(prepared(sql), sqlite3_reset);
   int number = 0;
-  for (const SqlValue& value : parameters) check(bind(running.get(), ++number, value));
   int status = SQLITE_OK;
+  for (const SqlValue& value : parameters) {
+    if ((status = bind(running.get(), ++number, value)) != SQLITE_OK) check(status);
+  }
   while ((status = sqlite3_step(running.get())) == SQLITE_ROW) {
     Row row(running.get());
     if (read) read(row);
@@ -151,12 +153,33 @@ void SqliteConnection::query(std::string_view sql, Parameters parameters, const 
   check(status);
 }
 
+void SqliteConnection::write_held_rows() {
+  if (!held_rows_.may_have_any()) return;
+  // After some failures, SQLite rolls back by itself.
+  is_in_transaction() ? held_rows_.write() : held_rows_.drop();
+}
+
+void SqliteConnection::query(std::string_view sql, Parameters parameters, const RowReader& read) {
+  write_held_rows();
+  run(sql, parameters, read);
+}
+
 std::int64_t SqliteConnection::execute(std::string_view sql, Parameters parameters) {
-  query(sql, parameters, nullptr);
+  write_held_rows();
+  return execute_apart(sql, parameters);
+}
+
+void SqliteConnection::add_row(std::string_view insert, Parameters row) {
+  is_in_transaction() ? held_rows_.add(insert, row) : run(insert, row, nullptr);
+}
+
+std::int64_t SqliteConnection::execute_apart(std::string_view sql, Parameters parameters) {
+  run(sql, parameters, nullptr);
   return sqlite3_changes(handle_.get());
 }
 
 void SqliteConnection::run_script(const std::string& sql) {
+  write_held_rows();
   check(sqlite3_exec(handle_.get(), sql.c_str(), nullptr, nullptr, nullptr));
 }
 
@@ -182,6 +205,7 @@ void SqliteConnection::in_write_transaction(const std::function<void()>& work) {
 }
 
 void SqliteConnection::roll_back() {
+  held_rows_.drop();
   if (is_in_transaction()) sqlite3_exec(handle_.get(), "ROLLBACK", nullptr, nullptr, nullptr);
 }
 

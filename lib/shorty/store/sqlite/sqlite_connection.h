@@ -10,6 +10,7 @@
 #include "shorty/base/time/clock.h"
 #include "shorty/store/sql/schema_model.h"
 #include "shorty/store/sql/sql.h"
+#include "shorty/store/sqlite/held_rows.h"
 #include "shorty/store/sqlite/open_files.h"
 
 struct sqlite3;
@@ -45,6 +46,8 @@ class SqliteConnection final : public SqlWriter {
   [[nodiscard]] SqlEngine engine() const override { return SqlEngine::sqlite; }
   void query(std::string_view sql, Parameters parameters, const RowReader& read) override;
   std::int64_t execute(std::string_view sql, Parameters parameters) override;
+  void add_row(std::string_view insert, Parameters row) override;
+  std::int64_t execute_apart(std::string_view sql, Parameters parameters) override;
 
   /// Runs statements that are not worth keeping prepared.
   void run_script(const std::string& sql);
@@ -83,6 +86,8 @@ class SqliteConnection final : public SqlWriter {
   using Statement = std::unique_ptr<sqlite3_stmt, int (*)(sqlite3_stmt*)>;
 
   sqlite3_stmt* prepared(std::string_view sql);
+  void run(std::string_view sql, Parameters parameters, const RowReader& read);
+  void write_held_rows();
   void check(int status) const;
   bool keep_waiting(int attempt);
 
@@ -96,6 +101,7 @@ class SqliteConnection final : public SqlWriter {
   std::function<bool()> checkpoint_may_give_up_;
   std::unique_ptr<sqlite3, int (*)(sqlite3*)> handle_;
   StringMap<Statement> statements_;
+  HeldRows held_rows_{[this](std::string_view sql, Parameters rows) { run(sql, rows, nullptr); }};
 };
 
 Error not_a_shorty_database(std::string_view path);

@@ -4,6 +4,7 @@
 #include "shorty/base/json/json_fields.h"
 #include "shorty/base/text/text.h"
 #include "shorty/base/text/unicode.h"
+#include "shorty/links/fields/link_changes.h"
 #include "shorty/links/fields/link_json.h"
 #include "shorty/service/links/current_rules.h"
 #include "shorty/transfer/formats/cell_values.h"
@@ -11,6 +12,8 @@
 
 namespace shorty {
 namespace {
+
+using Write = std::function<void(std::string_view)>;
 
 /// Text cells are guarded, since a spreadsheet would run one that looks like a formula.
 std::string csv_value(const LinkField& field, const FieldValue& value) {
@@ -46,34 +49,70 @@ std::string count_json(const VisitCount& count) {
   return json.finish();
 }
 
-/// The export has nothing but links, so each one brings its domain's options along.
-void write_domain_options(JsonWriter& json, const Domain* domain) {
-  if (domain == nullptr || domain->id == kDefaultDomain) return;
-  if (!domain->home.empty()) json.string("domainHome", domain->home);
-  if (!domain->not_found.empty()) json.string("domainNotFound", domain->not_found);
-  if (!domain->gone.empty()) json.string("domainGone", domain->gone);
-  if (domain->fallback) json.boolean("domainFallback", true);
-}
+/// Writes links as JSON Lines. It keeps its buffer and its members' names from line to line.
+class JsonLines {
+ public:
+  JsonLines(const Domains& domains, VisitTable& visits, const Write& write)
+      : domains_(domains), counts_(visits, INT64_MIN, 0, INT64_MAX), write_(write) {
+    for (const LinkField& field : link_fields()) {
+      if (field.is(LinkField::in_jsonl))
+        members_.emplace_back(&field,
+                              fmt::format("{}\"{}\":", members_.empty() ? '{' : ',', field.name));
+    }
+  }
 
-/// One line, and more for daily counts that would take it past the limit of a record.
-void write_json_lines(const Link& link, const Domains& domains, VisitCursor& counts,
-                      const std::function<void(std::string_view)>& write) {
-  constexpr std::size_t kCountsPerLine = 2000;
-  for (bool is_first = true;; is_first = false) {
-    std::string array = "[";
+  /// One line, and more for daily counts that would take it past the limit of a record.
+  void write(const Link& link) {
+    line_.clear();
+    for (const auto& [field, start] : members_)
+      append_field_json(line_ += start, *field, field->access.get(link));
+    add_domain_options(link);
+    std::size_t counts = add_counts(R"(,"visitCounts":[)", link);
+    write_(line_);
+    while (counts == kCountsPerLine) {
+      line_ = to_json(link);
+      line_.pop_back();
+      add_domain_options(link);
+      counts = add_counts(R"(,"moreVisitCounts":[)", link);
+      if (counts > 0) write_(line_);
+    }
+  }
+
+ private:
+  static constexpr std::size_t kCountsPerLine = 2000;
+
+  /// The export has nothing but links, so each one brings its domain's options along.
+  void add_domain_options(const Link& link) {
+    const Domain* domain = domains_.with_id(link.domain_id);
+    if (domain == nullptr || domain->id == kDefaultDomain) return;
+    const auto add = [&](std::string_view start, const std::string& url) {
+      if (!url.empty()) append_json_string(line_ += start, url);
+    };
+    add(R"(,"domainHome":)", domain->home);
+    add(R"(,"domainNotFound":)", domain->not_found);
+    add(R"(,"domainGone":)", domain->gone);
+    if (domain->fallback) line_ += R"(,"domainFallback":true)";
+  }
+
+  /// Ends the line, and returns how many it took.
+  std::size_t add_counts(std::string_view start, const Link& link) {
+    line_ += start;
     std::size_t size = 0;
     for (const VisitCount* count = nullptr;
-         size < kCountsPerLine && (count = counts.next_of(link.id)) != nullptr; ++size) {
-      array += (size > 0 ? "," : "") + count_json(*count);
+         size < kCountsPerLine && (count = counts_.next_of(link.id)) != nullptr; ++size) {
+      if (size > 0) line_ += ',';
+      line_ += count_json(*count);
     }
-    if (size == 0 && !is_first) return;
-    JsonWriter json;
-    write_link(json, link, is_first ? LinkField::in_jsonl : LinkField::in_json);
-    write_domain_options(json, domains.with_id(link.domain_id));
-    write(json.raw(is_first ? "visitCounts" : "moreVisitCounts", array + ']').finish() + '\n');
-    if (size < kCountsPerLine) return;
+    line_ += "]}\n";
+    return size;
   }
-}
+
+  const Domains& domains_;
+  VisitCursor counts_;
+  const Write& write_;
+  std::vector<std::pair<const LinkField*, std::string>> members_;
+  std::string line_;
+};
 
 }  // namespace
 
@@ -81,7 +120,7 @@ void export_links(Store& store, CurrentRules& current_rules, ExportFormat format
                   const std::function<void(std::string_view)>& write) {
   store.read_snapshot([&](Tables& tables) {
     const CurrentRules::Rules rules = current_rules.in(tables);
-    VisitCursor counts(tables.visits, INT64_MIN, 0, INT64_MAX);
+    JsonLines json_lines(rules->domains(), tables.visits, write);
     LinkFilter filter{.oldest_first = true, .limit = 1000};
     std::vector<Link> links = tables.links.list(filter);
     if (format == ExportFormat::csv) write(csv_row(nullptr));
@@ -89,7 +128,7 @@ void export_links(Store& store, CurrentRules& current_rules, ExportFormat format
       for (Link& link : links) {
         rules->domains().name(link);
         if (format == ExportFormat::csv) write(csv_row(&link));
-        if (format == ExportFormat::jsonl) write_json_lines(link, rules->domains(), counts, write);
+        if (format == ExportFormat::jsonl) json_lines.write(link);
       }
       filter.after_id = links.back().id;
     }

@@ -1,40 +1,16 @@
 #include "shorty/transfer/import/import.h"
 
 #include <algorithm>
-#include <deque>
-#include <future>
 
 #include "shorty/base/text/escape.h"
 #include "shorty/transfer/import/placement.h"
 #include "shorty/transfer/import/report_backlog.h"
+#include "shorty/transfer/import/row_queue.h"
 
 namespace shorty {
 namespace {
 
 using Outcome = Placement::Outcome;
-
-constexpr std::size_t kBatchBytes = std::size_t{16} * 1024 * 1024;
-
-struct Batch {
-  std::deque<ImportRow> rows;
-  std::vector<std::string> notes;
-  double progress = 0;
-};
-
-Batch read_batch(RowReader& reader) {
-  Batch batch;
-  for (std::size_t bytes = 0; bytes < kBatchBytes;) {
-    std::optional<ImportRow> row = reader.next();
-    if (!row) break;
-    bytes += row->bytes;
-    batch.rows.push_back(std::move(*row));
-  }
-  batch.notes = reader.notes().take();
-  batch.progress = reader.progress();
-  return batch;
-}
-
-bool needs_key(const ImportRow& row) { return !row.error && row.link.key().empty(); }
 
 /// How long a transaction may work, so that with its commit it holds the store for kHoldMs.
 /// A server's create may have to wait for two.
@@ -50,6 +26,13 @@ class Pace {
 
   /// Long enough for a waiting writer to notice, and to commit twice.
   static constexpr std::int64_t kGapMs = 12;
+
+  /// Each commit rewrites most pages of the indexes, so with nobody waiting the work goes on for
+  /// this much of ImportRow::bytes. A limit of time would give a busy machine even more to write.
+  static constexpr std::size_t kAloneBytes = std::size_t{256} * 1024 * 1024;
+
+  /// How long a transaction waits for more rows.
+  static constexpr std::int64_t kLongestReadMs = 100;
 
  private:
   static constexpr std::int64_t kHoldMs = 450;
@@ -75,33 +58,21 @@ class Import {
     RowReader reader = open();
     Placement placement(destination, options_.actor,
                         rehearsing ? Placement::Store::scratch : Placement::Store::real);
-    std::deque<ImportRow> rows;
-    std::size_t bytes = 0;
-    double progress = 0;
-    std::future<Batch> next = std::async(std::launch::async, read_batch, std::ref(reader));
+    RowQueue rows(reader);
+    ReportBacklog backlog(listener_);
     for (bool started = false;;) {
-      while (next.valid() && bytes < 3 * kBatchBytes / 2) {
-        Batch batch = next.get();
-        if (!batch.rows.empty())
-          next = std::async(std::launch::async, read_batch, std::ref(reader));
-        for (const std::string& note : batch.notes) listener_.warn(note);
-        for (; !batch.rows.empty(); batch.rows.pop_front()) {
-          bytes += rows.emplace_back(std::move(batch.rows.front())).bytes;
-        }
-        progress = batch.progress;
-      }
-      if (rows.empty()) return summary_;
-      std::vector<Outcome> outcomes(1, Outcome::rejected);
-      if (!rows.front().error) {
+      const ImportRow* row = rows.front();
+      for (const std::string& note : rows.take_notes()) listener_.warn(note);
+      if (row == nullptr) return summary_;
+      if (row->error) {
+        report(*row, Outcome::rejected, listener_);
+        rows.pop();
+      } else {
         if (!rehearsing && !std::exchange(started, true)) listener_.starts_writing();
-        outcomes = place_some(destination, placement, rows);
+        place_some(destination, placement, rows, backlog);
+        backlog.relay();
       }
-      for (const Outcome outcome : outcomes) {
-        report(rows.front(), outcome, listener_);
-        bytes -= rows.front().bytes;
-        rows.pop_front();
-      }
-      listener_.progress(progress, summary_);
+      listener_.progress(rows.progress(), summary_);
     }
   }
 
@@ -111,7 +82,7 @@ class Import {
     std::size_t rows_without_key = 0;
     for (RowReader reader = open(); const auto row = reader.next();) {
       if (row->error) return std::nullopt;
-      rows_without_key += needs_key(*row) ? 1U : 0U;
+      rows_without_key += row->needs_key() ? 1U : 0U;
       if (++rows % kProgressRows == 0) listener_.progress(reader.progress() / 4, summary_);
     }
     if (rows == 0) return std::nullopt;
@@ -135,24 +106,38 @@ class Import {
 
   RowReader open() { return {source_, options_, *rules_, clock_.now()}; }
 
-  std::vector<Outcome> place_some(Service& destination, Placement& placement,
-                                  std::deque<ImportRow>& rows) {
+  [[nodiscard]] bool is_alone() const { return options_.is_alone && options_.is_alone(); }
+
+  /// One transaction. What it reports must be passed on only once it has been committed.
+  void place_some(Service& destination, Placement& placement, RowQueue& rows,
+                  ImportListener& reports) {
+    constexpr std::size_t kRowsBetweenLooks = 64;
     const bool rehearsing = &destination != &service_;
-    placement.stock_up(
-        rows.size(), static_cast<std::size_t>(std::count_if(rows.begin(), rows.end(), needs_key)));
-    if (!rehearsing && committed_) clock_.sleep_ms(Pace::kGapMs);
-    std::vector<Outcome> outcomes;
+    const RowQueue::Outlook outlook = rows.outlook(2 * most_placed_);
+    placement.stock_up(outlook.rows, outlook.rows_without_key);
+    if (!rehearsing && committed_ && !is_alone()) clock_.sleep_ms(Pace::kGapMs);
     std::int64_t worked_ms = 0;
     std::int64_t started_ms = 0;
+    std::size_t bytes = 0;
+    bool was_alone = false;
     const auto work = [&](Tables& tables, Tables* real) {
       started_ms = clock_.steady_ms();
       placement.begin(tables);
-      for (auto row = rows.begin(); row != rows.end() && worked_ms < pace_.work_ms(); ++row) {
+      for (std::size_t placed = 1; ImportRow* row = rows.front(); ++placed) {
+        for (const std::string& note : rows.take_notes()) reports.warn(note);
         if (real != nullptr) placement.copy_rivals(*real, *row);
         const Outcome outcome = placement.place(*row);
         if (outcome == Outcome::out_of_stock) break;
-        outcomes.push_back(outcome);
+        report(*row, outcome, reports);
+        bytes += row->bytes;
+        rows.pop();
+        most_placed_ = std::max(most_placed_, placed);
+        // The reader may be passing over millions of rows, or looking ahead through the file.
+        if (!rows.is_ready_within(Pace::kLongestReadMs)) break;
         worked_ms = clock_.steady_ms() - started_ms;
+        if (worked_ms < pace_.work_ms() || (was_alone && placed % kRowsBetweenLooks != 0)) continue;
+        was_alone = bytes < Pace::kAloneBytes && !rehearsing && is_alone();
+        if (!was_alone) break;
       }
     };
     destination.store().write_in(WriteScope::links, [&](Tables& tables) {
@@ -161,7 +146,6 @@ class Import {
     });
     pace_.learn(worked_ms, clock_.steady_ms() - started_ms - worked_ms);
     committed_ = true;
-    return outcomes;
   }
 
   void place_all(Tables& tables, Placement& placement, ReportBacklog& backlog) {
@@ -200,6 +184,7 @@ class Import {
   ImportListener& listener_;
   ImportSummary summary_;
   Pace pace_;
+  std::size_t most_placed_ = 16'384;
   bool committed_ = false;
   bool undoing_ = false;
 };

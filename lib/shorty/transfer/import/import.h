@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+
 #include "shorty/base/error.h"
 #include "shorty/service/service.h"
 #include "shorty/transfer/import/read_options.h"
@@ -14,6 +16,8 @@ struct ImportOptions : ReadOptions {
   bool strict = false;
   /// Reports what would happen, and writes nothing.
   bool dry_run = false;
+  /// Whether nobody else has the store open, in which case commits can be few. May be null.
+  std::function<bool()> is_alone;
 };
 
 struct ImportSummary {

@@ -18,6 +18,8 @@ class ReportBacklog final : public ImportListener {
   /// Runs `work`, which reports here, on another thread, and tells the listener on this one.
   /// Returns, or throws what `work` did, once the listener has heard everything.
   void relay_during(const std::function<void()>& work);
+  /// Tells the listener what has been reported so far.
+  void relay();
 
   void rejected(std::int64_t line, const Error& error) override;
   void warn(std::string_view message) override;
@@ -32,7 +34,6 @@ class ReportBacklog final : public ImportListener {
 
   void push(const std::string& message);
   std::optional<std::string> pop();
-  void relay();
 
   ImportListener& listener_;
   std::mutex mutex_;

@@ -30,6 +30,7 @@ struct ImportRow {
   /// It is no link, but more visit counts for the one before.
   bool continues = false;
 
+  [[nodiscard]] bool needs_key() const { return !error && link.key().empty(); }
   void warn(std::string_view text) { warning.append(warning.empty() ? "" : "; ").append(text); }
 };
 
