@@ -25,9 +25,13 @@ TEST_CASE("the cache stays in its budget, and keeps what is asked for again") {
   for (int i = 0; i < 100; ++i) {
     REQUIRE(has(cache, "hot"));
     remember(cache, std::to_string(i));
+    remember(cache, std::to_string(i));
     REQUIRE(cache.counts().bytes <= 4000);
   }
   CHECK(!has(cache, "0"));
+  CHECK(has(cache, "99"));
+  remember(cache, "once");
+  CHECK(!has(cache, "once"));
   CHECK(!has(cache, "hot", kStart + kDayMs));
   CHECK(cache.find({1, "hot"}, kStart) == nullptr);
 }
