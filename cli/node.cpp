@@ -97,17 +97,21 @@ void Node::start_finder(std::size_t cache_bytes) {
 
 void Node::start_upkeep(const Settings& settings) {
   const Clock& clock = service_.clock();
-  const std::optional<std::int64_t> history_ms = settings.get(setting::kPruneHistory);
+  const auto age = [](std::optional<std::int64_t> ms) {
+    return ms ? fmt::format("{}s", *ms / kSecondMs) : "";
+  };
+  Prune request{age(settings.get(setting::kPruneEnded)), age(settings.get(setting::kPruneStats)),
+                age(settings.get(setting::kPruneHistory))};
   const NodeRole role = settings.get(setting::kRole);
   jobs_.start("write visit counts", [this] { return flush_when_due(); });
   if (!serves(role, NodeRole::create)) return;
   jobs_.start_every("keep the machine lease", clock, kLeaseMs / 3,
                     [this] { service_.ids().keep_lease(); });
-  const Prune request{history_ms ? fmt::format("{}s", *history_ms / kSecondMs) : ""};
   jobs_.start("prune", [this, &clock, request, due_ms = std::int64_t{0}]() mutable {
     if (clock.steady_ms() < due_ms) return false;
     due_ms = clock.steady_ms() + kHourMs;
-    if (Session(service_, {"shorty", Role::admin}).run(request).has_more) due_ms = 0;
+    request.cursor = Session(service_, {"shorty", Role::admin}).run(request).next_cursor;
+    if (!request.cursor.empty()) due_ms = 0;
     return true;
   });
 }

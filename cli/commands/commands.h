@@ -6,6 +6,7 @@ namespace shorty::cli {
 
 Command completion_command();
 Command create_command();
+Command rewrite_command();
 Command resolve_command();
 Command list_command();
 Command show_command();

@@ -85,25 +85,29 @@ int create_from_lines(Context& context, const CreateLink& options) {
 int run_create(Context& context) {
   const Arguments& arguments = context.arguments();
   const bool reads_lines = arguments.operand() == "-";
-  for (const char* option : {"alias", "password-stdin"}) {
-    if (reads_lines && arguments.has(option)) {
-      fail(ErrorCode::invalid, "--{} is for one URL, so it cannot be used with '-'", option);
-    }
+  if (has_many_inputs(arguments) && arguments.has("alias")) {
+    fail(ErrorCode::invalid, "--alias is for one URL, so it cannot be used with {}",
+         reads_lines ? "'-'" : "several");
+  }
+  if (reads_lines && arguments.has("password-stdin")) {
+    fail(ErrorCode::invalid, "--password-stdin is for one URL, so it cannot be used with '-'");
   }
   CreateLink request{read_link_options(arguments), arguments.has("reuse")};
   if (arguments.has("domain")) request.input.set("domain", chosen_domain(arguments));
   if (reads_lines) return create_from_lines(context, request);
-  request.input.set("longURL", arguments.operand());
-  print_saved(context, context.operations().run(request));
-  return 0;
+  return for_each_input(context, Gaps::kept, [&](std::string_view url) {
+    request.input.set("longURL", std::string(url));
+    print_saved(context, context.operations().run(request));
+  });
 }
 
 }  // namespace
 
 Command create_command() {
   return {.name = "create",
-          .summary = "Shorten a URL, or each line of standard input with -",
+          .summary = "Shorten URLs, or each line of standard input with -",
           .operand = "URL",
+          .many_operands = true,
           .options = link_options(
               LinkCommand::create,
               {{"domain", "HOST", "Put it on this domain; see 'shorty domain'"},

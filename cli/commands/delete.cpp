@@ -9,7 +9,7 @@ namespace {
 
 int run_delete(Context& context) {
   Operations& operations = context.operations();
-  return for_each_input(context, Gaps::dropped, [&](std::string_view key) {
+  return work_through_inputs(context, Gaps::dropped, [&](std::string_view key) {
     operations.run(DeleteLink{link_named(context, key), context.arguments().has("forever"),
                               context.arguments().has("deleted")});
     if (context.json())

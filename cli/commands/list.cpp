@@ -1,94 +1,70 @@
 #include <algorithm>
+#include <utility>
 
 #include "cli/commands/commands.h"
 #include "cli/context.h"
-#include "cli/io/table.h"
+#include "cli/io/csv_output.h"
+#include "cli/io/link_printer.h"
 #include "shorty/base/text/text.h"
-#include "shorty/links/fields/link_json.h"
+#include "shorty/links/link_order.h"
 #include "shorty/service/links/link_lists.h"
 #include "shorty/service/operations.h"
 
 namespace shorty::cli {
 namespace {
 
-/// What other commands take for this very link. A bare key would be the default domain's.
-std::string name_of(const Link& link) {
-  if (link.domain.empty()) return link.key();
-  if (link.short_url.empty()) return link.domain + '/' + link.key();
-  return link.short_url.substr(link.short_url.find("://") + 3);
+/// Gives `take` each page, up to so many links in all.
+void for_each_page(Operations& operations, ListLinks query, std::int64_t left,
+                   const std::function<void(const std::vector<Link>&)>& take) {
+  do {
+    query.limit = std::min(left, kMaxPageSize);
+    const LinkPage page = operations.run(query);
+    take(page.links);
+    left -= std::ssize(page.links);
+    query.cursor = page.next_cursor;
+  } while (left > 0 && !query.cursor.empty());
 }
 
-Table::Row row_for_program(const Link& link) {
-  return {name_of(link),
-          link.short_url,
-          link.target,
-          link.user,
-          format_time(link.created_at),
-          link.expires_at ? format_time(*link.expires_at) : "",
-          std::to_string(link.visits),
-          link.title};
-}
-
-std::string status_of(const Link& link) {
-  switch (state_of(link, system_clock().now())) {
-    case LinkState::disabled: return "disabled";
-    case LinkState::expired: return "expired";
-    case LinkState::used_up: return "used up";
-    case LinkState::not_started: return "from " + format_date(link.starts_at.value_or(0));
-    case LinkState::deleted: return "deleted " + format_date(link.deleted_at.value_or(0));
-    case LinkState::live: break;
-  }
-  return link.expires_at ? "to " + format_date(*link.expires_at) : "live";
-}
-
-Table::Row row_for_person(const Link& link) {
-  return {name_of(link),   link.target,
-          link.user,       format_date(link.created_at),
-          status_of(link), std::to_string(link.visits),
-          link.title};
+/// Each sorted page would read all links again, so a list of many pages is sorted here.
+bool print_long_sorted_list(Operations& operations, ListLinks query, std::int64_t limit,
+                            LinkPrinter& printer) {
+  const LinkOrder order = order_named(std::exchange(query.sort, ""));
+  FirstInOrder<Table::Row> first{limit};
+  for_each_page(operations, std::move(query), INT64_MAX, [&](const std::vector<Link>& links) {
+    for (const Link& link : links) first.add({link, order}, printer.row_of(link));
+  });
+  std::vector<Table::Row> rows;
+  for (auto& [place, row] : first.items) rows.push_back(std::move(row));
+  printer.print(std::move(rows));
+  return !first.items.empty();
 }
 
 int run_list(Context& context) {
   const Arguments& arguments = context.arguments();
   Output& output = context.output();
-  ListLinks query{.searches = arguments.list("search"),
-                  .tags = arguments.list("tag"),
-                  .user = arguments.text("user").value_or(""),
-                  .domain = arguments.text("domain").value_or(""),
-                  .state = arguments.text("state").value_or(""),
-                  .shared = arguments.has("shared"),
-                  .group = arguments.text("group").value_or("")};
-  for (const char* option : {"tag", "user", "domain", "state", "group"}) {
-    // With an unset shell variable, `list --tag "$x" | ... delete -` would delete every link.
-    for (const std::string& value : arguments.list(option)) {
-      if (value.empty()) fail(ErrorCode::invalid, "--{} is empty", option);
-    }
-  }
-  Table table(output, {{"KEY"},
-                       {"TARGET", true},
-                       {"USER", true},
-                       {"CREATED"},
-                       {"STATUS"},
-                       {"VISITS"},
-                       {"TITLE", true}});
-  std::int64_t left = arguments.integer("limit", 1).value_or(INT64_MAX);
+  const ListLinks query{.searches = arguments.list("search"),
+                        .tags = arguments.list("tag"),
+                        .user = arguments.text("user").value_or(""),
+                        .domain = arguments.text("domain").value_or(""),
+                        .state = arguments.text("state").value_or(""),
+                        .shared = arguments.has("shared"),
+                        .group = arguments.text("group").value_or(""),
+                        .sort = arguments.text("sort").value_or("")};
+  arguments.refuse_empty({"tag", "user", "domain", "state", "group", "sort", "fields"});
+  LinkPrinter printer(context);
+  const std::int64_t limit = arguments.integer("limit", 1).value_or(INT64_MAX);
   bool found_any = false;
-  do {
-    query.limit = std::min(left, kMaxPageSize);
-    const LinkPage page = context.operations().run(query);
-    std::vector<Table::Row> rows;
-    for (const Link& link : page.links) {
-      if (context.json()) {
-        output.line(to_json(link));
-      } else {
-        rows.push_back(output.is_terminal() ? row_for_person(link) : row_for_program(link));
-      }
-    }
-    table.print(std::move(rows));
-    found_any |= !page.links.empty();
-    left -= static_cast<std::int64_t>(page.links.size());
-    query.cursor = page.next_cursor;
-  } while (left > 0 && !query.cursor.empty());
+  if (!query.sort.empty() && limit > kMaxPageSize) {
+    found_any = print_long_sorted_list(context.operations(), query, limit, printer);
+  } else {
+    for_each_page(context.operations(), query, limit, [&](const std::vector<Link>& links) {
+      std::vector<Table::Row> rows;
+      rows.reserve(links.size());
+      for (const Link& link : links) rows.push_back(printer.row_of(link));
+      printer.print(std::move(rows));
+      found_any |= !links.empty();
+    });
+  }
   if (!found_any && output.is_terminal()) print_message("no links; 'shorty create URL' makes one");
   return 0;
 }
@@ -107,8 +83,13 @@ Command list_command() {
                       {"user", "NAME", "Only this user's"},
                       {"shared", "", "Those that are shared or belong to your groups"},
                       {"group", "NAME", "Only this group's"},
-                      {"limit", "N", "At most this many"}},
-          .examples = {"shorty list --search docs", "shorty list --tag team --json | jq .longURL"},
+                      {"limit", "N", "At most this many"},
+                      {"sort", "created|visits|key", "Newest first, most visited first, or by key"},
+                      {"fields", "NAME,...", "Print only these fields of a link's JSON"},
+                      csv_option()},
+          .examples =
+              {"shorty list --search docs", "shorty list --tag team --json | jq .longURL",
+               "shorty list --sort visits --fields shortURL,title,visits --format csv > links.csv"},
           .run = run_list};
 }
 

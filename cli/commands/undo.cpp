@@ -12,7 +12,7 @@ int run_undo(Context& context) {
   const Arguments& arguments = context.arguments();
   Undo request{.to = arguments.integer("to", 1), .deleted = arguments.has("deleted")};
   Operations& operations = context.operations();
-  return for_each_input(context, Gaps::kept, [&](std::string_view key) {
+  return work_through_inputs(context, Gaps::kept, [&](std::string_view key) {
     request.link = link_named(context, key);
     const Link link = operations.run(request);
     print_saved(context, {link, {}});

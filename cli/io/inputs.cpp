@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "cli/io/line_reader.h"
+#include "cli/io/progress_bar.h"
 #include "shorty/base/json/json_writer.h"
 #include "shorty/base/text/text.h"
 
@@ -29,14 +30,36 @@ void InputErrors::skip_blank() {
 
 Error line_too_long() { return {ErrorCode::invalid, "the line is over the limit of 1 MiB"}; }
 
-int for_each_input(Context& context, Gaps gaps,
-                   const std::function<void(std::string_view)>& handle) {
-  const std::vector<std::string>& operands = context.arguments().operands;
+bool has_many_inputs(const Arguments& arguments) {
+  const std::vector<std::string>& operands = arguments.operands;
   const bool reads_lines = std::find(operands.begin(), operands.end(), "-") != operands.end();
   if (reads_lines && operands.size() > 1) {
     fail(ErrorCode::invalid, "'-' reads standard input, so it must be the only argument");
   }
-  if (!reads_lines && operands.size() == 1) {
+  return reads_lines || operands.size() > 1;
+}
+
+int work_through_inputs(Context& context, Gaps gaps,
+                        const std::function<void(std::string_view)>& handle) {
+  const std::size_t operands = context.arguments().operands.size();
+  ProgressBar progress;
+  std::size_t done = 0;
+  return for_each_input(context, gaps, [&](std::string_view input) {
+    if (operands > 1) {
+      progress.show(static_cast<double>(done) / static_cast<double>(operands),
+                    fmt::format("{} of {}", done, operands));
+    } else if (done > 0) {
+      progress.show(fmt::format("{} done", done));
+    }
+    ++done;
+    handle(input);
+  });
+}
+
+int for_each_input(Context& context, Gaps gaps,
+                   const std::function<void(std::string_view)>& handle) {
+  const std::vector<std::string>& operands = context.arguments().operands;
+  if (!has_many_inputs(context.arguments())) {
     handle(operands.front());
     return 0;
   }
@@ -48,7 +71,7 @@ int for_each_input(Context& context, Gaps gaps,
       errors.report(place, number, error);
     }
   };
-  if (!reads_lines) {
+  if (operands.size() > 1) {
     std::int64_t number = 0;
     for (const std::string& operand : operands) try_input("argument", ++number, operand);
     return errors.exit_code();

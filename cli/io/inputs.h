@@ -34,4 +34,11 @@ Error line_too_long();
 int for_each_input(Context& context, Gaps gaps,
                    const std::function<void(std::string_view)>& handle);
 
+/// The same for work that takes a while, whose progress a terminal shows.
+int work_through_inputs(Context& context, Gaps gaps,
+                        const std::function<void(std::string_view)>& handle);
+
+/// Whether the operands are several, or `-`. Throws Error(invalid) for `-` among others.
+bool has_many_inputs(const Arguments& arguments);
+
 }  // namespace shorty::cli

@@ -8,14 +8,14 @@ namespace shorty::cli {
 
 const std::vector<Command>& all_commands() {
   static const std::vector<Command> commands{
-      create_command(),    resolve_command(),   list_command(),         show_command(),
-      edit_command(),      delete_command(),    history_command(),      undo_command(),
-      events_command(),    stats_command(),     tag_command(),          qr_command(),
-      gen_id_command(),    decode_id_command(), accept_clock_command(), serve_command(),
-      domain_command(),    user_command(),      group_command(),        token_command(),
-      login_command(),     logout_command(),    import_command(),       export_command(),
-      prune_command(),     backup_command(),    check_command(),        copy_command(),
-      completion_command()};
+      create_command(), rewrite_command(),   resolve_command(),   list_command(),
+      show_command(),   edit_command(),      delete_command(),    history_command(),
+      undo_command(),   events_command(),    stats_command(),     tag_command(),
+      qr_command(),     gen_id_command(),    decode_id_command(), accept_clock_command(),
+      serve_command(),  domain_command(),    user_command(),      group_command(),
+      token_command(),  login_command(),     logout_command(),    import_command(),
+      export_command(), prune_command(),     backup_command(),    check_command(),
+      copy_command(),   completion_command()};
   return commands;
 }
 

@@ -21,6 +21,8 @@ struct Option {
   char letter = 0;
   /// Values for a shell to offer, where they are too many to spell out in `value`.
   std::vector<std::string> choices;
+  /// How many words its value has.
+  int words = 1;
 };
 
 /// What a command is called, what it takes, and what it does. The parser and the help are made from

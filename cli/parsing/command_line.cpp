@@ -29,6 +29,7 @@ void add_options(CLI::App& app, const std::vector<Option>& options) {
     app.add_option(names)
         ->description(option.help + (option.repeatable ? "; repeatable" : ""))
         ->type_name(option.value)
+        ->type_size(option.words)
         ->expected(1)
         ->allow_extra_args(false)
         ->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);

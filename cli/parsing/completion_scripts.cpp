@@ -35,10 +35,10 @@ void add_levels(const Command& command, const Level& parent, std::vector<Level>&
     if (option.letter != 0) words.push_back({'-', option.letter});
     for (const std::string& word : words) {
       level.options.push_back({word, option.help});
-      if (!option.value.empty())
-        level.values.insert(
-            level.values.end(),
-            {word, option.choices.empty() ? option.value : join(option.choices, "|")});
+      if (option.value.empty()) continue;
+      const std::string value = option.value == "DIR" ? "FILE" : option.value;
+      level.values.insert(level.values.end(),
+                          {word, option.choices.empty() ? value : join(option.choices, "|")});
     }
   }
   levels.push_back(level);

@@ -63,6 +63,10 @@ inline const OptionalSetting kAccessLog{server, "access-log", PathOrOther(),
     "Append a JSON line for each request; - is standard output; SIGHUP reopens it"};
 inline const Setting kCacheMb{server, "cache-mb", Integer(0, 1'000'000), 64,
     "Memory for cached links"};
+inline const OptionalSetting kPruneEnded{server, "prune-ended", Duration(),
+    "Delete links this long after they expire or are used up (keep them all)"};
+inline const OptionalSetting kPruneStats{server, "prune-stats", Duration(),
+    "Drop daily counts of this age or more, every hour (keep them all)"};
 inline const OptionalSetting kPruneHistory{server, "prune-history", Duration(),
     "Drop events of this age or more, every hour (keep them all)"};
 inline const Setting kRangeSize{server, "range-size", Integer(1, 1'000'000'000), 1000,

@@ -14,8 +14,11 @@ from test_import_runs import *
 from test_keys import *
 from test_links import *
 from test_misleading_commands import *
+from test_many_links import *
+from test_prune import *
 from test_qr import test_the_api_serves_codes_to_the_owner
 from test_reports import *
+from test_rewrite import test_only_urls_change_and_a_second_run_changes_nothing
 from test_rules import *
 from test_search import *
 from test_server_access import test_no_secret_is_stored_or_logged, test_user_and_token_commands

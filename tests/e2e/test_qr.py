@@ -98,3 +98,32 @@ def test_the_api_serves_codes_to_the_owner(shorty, kind, content_type):
     assert server.get(path).status == 401
     assert server.get(path, token=other).status == 403
     assert server.get(f"/api/v1/links/absent/qr.{kind}", token=owner).json["code"] == "not_found"
+
+
+def test_each_link_gets_a_file_of_its_own_in_the_asked_size(cli, shorty):
+    cli.ok("domain", "add", "https://b.example")
+    shorty.ok("import", "-", stdin="key,url\nrome+menu,https://example.com/\n")
+    links = [cli.json("show", "rome+menu")] + [
+        cli.json("create", "https://example.com/", "--alias", "rome/menu", *flags)
+        for flags in [[], ["--domain", "b.example"]]]
+    result = cli.run("qr", "-", "--output-dir", "new/codes", "--size", "250",
+                     stdin="nope\nrome+menu\nrome/menu\nb.example/rome/menu\n")
+    gap, *paths = result.stdout.splitlines()
+    assert (result.returncode, gap, paths) == (1, "", [
+        f"new/codes/{name}.png" for name in ["rome%2Bmenu", "rome+menu", "rome+menu@b.example"]])
+    for link, path in zip(links, paths):
+        image = (cli.home / path).read_bytes()
+        assert (scan(image), image[16:24]) == (link["shortURL"], (250).to_bytes(4, "big") * 2)
+    image = cli.ok("qr", "rome/menu", "--format", "svg", "--size", "333")
+    assert 'width="333"' in image and scan(image.encode()) == links[1]["shortURL"]
+    for words in [["rome+menu", "-o", "a.png"], ["--format", "gif"], ["--size", "300"],
+                  ["-o", "a.png", "--size", "20"], ["-o", "a.png", "--size", "4097"],
+                  ["-o", "a.png", "--format", "svg"], ["-o", "a.png", "--output-dir", "d"]]:
+        cli.fails(2, "qr", "rome/menu", *words)
+    assert not (cli.home / "a.png").exists()
+
+
+def test_the_api_serves_a_code_in_the_asked_size(shorty, server):
+    path = f"/api/v1/links/{shorty.create()}/qr.png?size="
+    assert server.get(path + "100").body[16:20] == (100).to_bytes(4, "big")
+    assert [server.get(path + size).status for size in ["5", "4097", "x"]] == [400] * 3

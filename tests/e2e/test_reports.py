@@ -112,8 +112,10 @@ def test_a_report_stays_text_in_a_spreadsheet(cli, campaign):
 def test_a_bad_request_names_its_fault(cli, campaign):
     for words, code, cause in [
             (["--by", "city"], 2, "'city'"), (["--from", "2024-02-30"], 2, "'2024-02-30'"),
-            (["--to", "7d"], 2, "a date"), (["--from", "2024-03-02", "--to", "2024-03-01"], 2, "after"),
-            (["--from", "2001-01-01"], 2, "limit of 3660"), ([*MARCH, "--days", "3"], 2, "only two"),
+            (["--to", "7d"], 2, "a date"),
+            (["--from", "2024-03-02", "--to", "2024-03-01"], 2, "after"),
+            (["--from", "2001-01-01"], 2, "limit of 3660"),
+            ([*MARCH, "--days", "3"], 2, "only two"),
             (["--tag", ""], 2, "empty"), (["a", "--tag", "x"], 2, "with a key"),
             (["--by", "miss", "--user", "dana"], 2, "a miss"), (["--format", "xml"], 2, "'xml'"),
             (["--domain", "c.example"], 1, "c.example"), (["nope", "--by", "day"], 1, "'nope'"),
@@ -169,13 +171,15 @@ def dana(shorty, server, tmp_path):
 def test_a_member_sums_only_what_they_may_read(shorty, dana):
     for group in ["docs", "ops"]:
         shorty.ok("group", "add", group)
-    load(shorty, *(visited(key, count("2024-03-01", visits), tags=["t"], **fields)
-                   for key, visits, fields in [
-        ("own", 8, {"userId": "dana", "shared": True}), ("shared", 4, {"shared": True}),
-        ("ours", 2, {"group": "docs"}), ("theirs", 16, {"group": "ops"}), ("private", 32, {})]))
+    for key, visits, flags in [("own", 8, "--user dana --shared"), ("shared", 4, "--shared"),
+                               ("ours", 2, "--group docs"), ("theirs", 16, "--group ops"),
+                               ("private", 32, "--private")]:
+        load(shorty, visited(key, count("2024-03-01", visits), tags=["t"]))
+        shorty.ok("edit", key, *flags.split())
     shorty.ok("group", "join", "docs", "dana")
     for flags in [[], ["--tag", "t"], ["--domain", "default"]]:
-        assert rows(dana, "link", *MARCH, *flags) == [("own", 8, 0), ("shared", 4, 0), ("ours", 2, 0)]
+        assert rows(dana, "link", *MARCH, *flags) == [
+            ("own", 8, 0), ("shared", 4, 0), ("ours", 2, 0)]
         assert dana.json("stats", *MARCH, *flags)["visits"] == 14
     assert rows(dana, "tag", *MARCH, "--user", "tester") == [("t", 6, 0)]
     assert dana.json("stats", *MARCH, "--user", "dana")["visits"] == 8
@@ -188,7 +192,8 @@ def test_misses_are_counted_by_domain(shorty, server):
     shorty.ok("domain", "add", "https://b.example", "--not-found", URL)
     wait_for(lambda: server.request("HEAD", "/x", headers={"Host": "b.example"}).status == 302,
              "the domain")
-    for path in ["/docs", "/docs+", "/dosc", "/dosc/", "/dosc?secret=1", "/rome/men%C3%BC", "/a%00%ff"]:
+    for path in ["/docs", "/docs+", "/dosc", "/dosc/", "/dosc?secret=1",
+                 "/rome/men%C3%BC", "/a%00%ff"]:
         server.get(path, headers=BROWSER)
     server.get("/dosc", headers=BOT)
     server.get("/docs", headers={"Host": "b.example"})
@@ -217,7 +222,8 @@ def test_tags_are_listed_renamed_merged_and_removed(cli, campaign):
 
 def test_a_member_retags_only_their_own_links_however_many(shorty, dana):
     load(shorty, *(visited(f"k{n}", tags=["t"], userId="dana") for n in range(401)),
-         visited("other", tags=["t", "u"], shared=True))
+         visited("other", tags=["t", "u"]))
+    shorty.ok("edit", "other", "--shared")
     assert dana.lines("tag", "list") == ["t\t401\t0"]
     dana.fails(1, "tag", "remove", "u")
     assert dana.json("tag", "rename", "t", "v")["links"] == 401

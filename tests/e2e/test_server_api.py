@@ -61,7 +61,7 @@ def test_every_described_operation_answers_as_described(shorty, server):
             "rules": [{"when": {"device": ["ios"]}, "longURL": URL}], "replaceQuery": True,
             "utm": ["source=a"], "shared": True, "group": "docs"}
     api.call("POST", "/api/v1/groups", {"name": "docs"})
-    assert full.keys() == api.spec["components"]["schemas"]["LinkInput"]["properties"].keys()
+    assert full.keys() == api.spec["components"]["schemas"]["NewLink"]["properties"].keys()
     created = api.call("POST", "/api/v1/links", full)
     assert created.location == "/api/v1/links/full"
     assert (created.json["expirationTime"], created.json["startTime"]) == (
@@ -91,6 +91,9 @@ def test_every_described_operation_answers_as_described(shorty, server):
     for pattern in ["/api/v1/events", "/api/v1/domains", "/api/v1/domains/{host}"]:
         api.call("GET", pattern, host="b.example")
     api.call("DELETE", "/api/v1/domains/{host}", host="b.example")
+    assert len(api.call("POST", "/api/v1/rewrite", {"text": f"{URL} http://a:b"}).json["urls"]) == 2
+    assert api.call("PATCH", "/api/v1/links/{key}", {"addTags": ["b"], "dryRun": True},
+                    key="full").json["changes"] == {"tags": {"from": ["a"], "to": ["a", "b"]}}
     for by in ["", "day", "miss"]:
         assert api.call("GET", "/api/v1/stats", search=f"by={by}&days=2").status == 200
     assert api.call("GET", "/api/v1/tags").json["tags"][0]["name"] == "a"

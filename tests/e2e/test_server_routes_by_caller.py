@@ -57,6 +57,7 @@ ROUTES = [
     ("GET", "/api/v1/resolve?key={key}", None, USERS, 200),
     ("GET", "/api/v1/resolve?key={key}-limited", None, EDITORS, 200),
     ("GET", "/api/v1/resolve?key=locked", None, OWNER, 200),
+    ("POST", "/api/v1/rewrite", {"text": URL}, USERS, 200),
     ("GET", "/api/v1/stats", None, USERS, 200),
     ("GET", "/api/v1/stats?key={key}", None, READERS, 200),
     ("GET", "/api/v1/stats?by=miss", None, ADMIN, 200),

@@ -42,6 +42,13 @@ struct LinkTotals {
 
 enum class LinkRanking { most_visited, least_visited, newest, random };
 
+struct LinkEnd {
+  std::int64_t link_id = 0;
+  /// When it expires, or else was used up, by the end of that day. INT64_MAX for neither, and for
+  /// a deleted link.
+  UnixMs time = INT64_MAX;
+};
+
 /// The links, inside one transaction. Only LinkWriter writes them.
 class LinkTable {
  public:
@@ -59,6 +66,9 @@ class LinkTable {
   virtual LinkTotals totals(std::optional<std::int64_t> user_id) = 0;
   virtual std::vector<Link> ranked(std::optional<std::int64_t> user_id, LinkRanking ranking,
                                    std::int64_t skipped, std::int64_t limit) = 0;
+
+  /// Of the next links by ID.
+  virtual std::vector<LinkEnd> ends_after(std::int64_t id, std::int64_t limit, UnixMs now) = 0;
 
   /// False if its ID is taken.
   [[nodiscard]] virtual bool insert(const Link& link) = 0;

@@ -16,9 +16,10 @@ namespace {
 constexpr std::size_t kMarginModules = 4;
 constexpr std::size_t kLeastImagePixels = 600;
 
-/// A whole number, so that every edge is sharp.
-std::size_t pixels_per_module(std::size_t modules) {
-  return (kLeastImagePixels + modules - 1) / modules;
+std::size_t image_side(std::size_t modules, std::optional<std::int64_t> pixels) {
+  if (!pixels) return (kLeastImagePixels + modules - 1) / modules * modules;
+  return static_cast<std::size_t>(parse_integer("the size of this code", std::to_string(*pixels),
+                                                static_cast<std::int64_t>(modules), kMaxQrPixels));
 }
 
 }  // namespace
@@ -40,7 +41,7 @@ QrCode::QrCode(std::string_view url) {
   }
 }
 
-std::string QrCode::svg() const {
+std::string QrCode::svg(std::optional<std::int64_t> pixels) const {
   std::string path;
   for (std::size_t y = 0; y < size_; ++y) {
     for (std::size_t x = 0; x < size_; ++x) {
@@ -53,15 +54,19 @@ std::string QrCode::svg() const {
       R"(<svg xmlns="http://www.w3.org/2000/svg" width="{0}" height="{0}" viewBox="0 0 {1} {1}" )"
       R"(shape-rendering="crispEdges"><rect width="{1}" height="{1}" fill="#fff"/>)"
       "<path d=\"{2}\"/></svg>\n",
-      size_ * pixels_per_module(size_), size_, path);
+      image_side(size_, pixels), size_, path);
 }
 
-std::string QrCode::png() const {
-  const std::size_t scale = pixels_per_module(size_);
-  const std::size_t side = size_ * scale;
-  std::vector<png_byte> pixels(side * side);
-  for (std::size_t i = 0; i < pixels.size(); ++i) {
-    pixels[i] = is_dark(i % side / scale, i / side / scale) ? 1 : 0;
+std::string QrCode::png(std::optional<std::int64_t> pixels) const {
+  const std::size_t side = image_side(size_, pixels);
+  // A module has a whole number of pixels, so that every edge is sharp. The margin takes the rest.
+  const std::size_t scale = side / size_;
+  const std::size_t spare = side % size_ / 2;
+  std::vector<png_byte> shades(side * side);
+  for (std::size_t y = spare; y < side; ++y) {
+    for (std::size_t x = spare; x < side; ++x) {
+      shades[y * side + x] = is_dark((x - spare) / scale, (y - spare) / scale) ? 1 : 0;
+    }
   }
   constexpr std::array<png_byte, 2> kWhiteAndBlack{255, 0};
   png_image image{};
@@ -70,9 +75,9 @@ std::string QrCode::png() const {
   image.format = PNG_FORMAT_GRAY | PNG_FORMAT_FLAG_COLORMAP;
   image.colormap_entries = kWhiteAndBlack.size();
   // The file has one bit a pixel, so a byte for each is ample.
-  std::string file(pixels.size(), '\0');
+  std::string file(shades.size(), '\0');
   png_alloc_size_t bytes = file.size();
-  if (png_image_write_to_memory(&image, file.data(), &bytes, 0, pixels.data(), 0,
+  if (png_image_write_to_memory(&image, file.data(), &bytes, 0, shades.data(), 0,
                                 kWhiteAndBlack.data()) == 0) {
     fail(ErrorCode::unavailable, "cannot make the PNG image: {}", &image.message[0]);
   }

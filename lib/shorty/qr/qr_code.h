@@ -1,10 +1,14 @@
 #pragma once
 
+#include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
 namespace shorty {
+
+inline constexpr std::int64_t kMaxQrPixels = 4096;
 
 /// How text draws a code, which must show dark on light to scan everywhere.
 enum class QrInk {
@@ -24,8 +28,10 @@ class QrCode {
   /// Modules on a side, which is also the columns that text() fills.
   [[nodiscard]] std::size_t size() const { return size_; }
 
-  [[nodiscard]] std::string svg() const;
-  [[nodiscard]] std::string png() const;
+  /// An image with so many pixels on a side, or else 600 or a little more. These throw
+  /// Error(invalid) for fewer pixels than modules.
+  [[nodiscard]] std::string svg(std::optional<std::int64_t> pixels = {}) const;
+  [[nodiscard]] std::string png(std::optional<std::int64_t> pixels = {}) const;
 
   /// Lines of block characters, each two modules high.
   [[nodiscard]] std::string text(QrInk ink) const;

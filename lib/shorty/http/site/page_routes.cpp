@@ -53,14 +53,19 @@ QrCode qr_code(const Call& call) {
   return QrCode(call.session().run(request).short_url);
 }
 
+std::optional<std::int64_t> qr_pixels(const Call& call) {
+  const std::string size = call.query().get("size").value_or("");
+  return size.empty() ? std::nullopt : std::optional(parse_integer("size", size, 1, kMaxQrPixels));
+}
+
 void qr_svg(const Call& call, Response& response) {
   set_status(response, 200);
-  set_body(response, "image/svg+xml", qr_code(call).svg());
+  set_body(response, "image/svg+xml", qr_code(call).svg(qr_pixels(call)));
 }
 
 void qr_png(const Call& call, Response& response) {
   set_status(response, 200);
-  set_body(response, "image/png", qr_code(call).png());
+  set_body(response, "image/png", qr_code(call).png(qr_pixels(call)));
 }
 
 }  // namespace

@@ -40,7 +40,6 @@ const std::string& EventDescriber::user_name(std::int64_t id) {
   return entry->second;
 }
 
-/// Without a link before, all comes from null.
 Json EventDescriber::differences(const Link* before, const Link& after) {
   static const Link blank;
   const Link& old = before != nullptr ? *before : blank;

@@ -21,9 +21,11 @@ class EventDescriber {
   /// `first` is the link at revision 1, if this is that revision's event and it is still known.
   HistoryEntry describe(const Event& event, const Link* first);
 
+  /// As a HistoryEntry has them. Without a link before, all comes from null.
+  Json differences(const Link* before, const Link& after);
+
  private:
   const std::string& user_name(std::int64_t id);
-  Json differences(const Link* before, const Link& after);
 
   Tables& tables_;
   std::map<std::int64_t, std::string> user_names_;

@@ -5,6 +5,7 @@
 #include "shorty/base/text/escape.h"
 #include "shorty/base/text/text.h"
 #include "shorty/base/text/unicode.h"
+#include "shorty/links/link_order.h"
 #include "shorty/service/accounts/authorize.h"
 #include "shorty/service/accounts/enrolment.h"
 #include "shorty/service/links/link_search.h"
@@ -86,6 +87,52 @@ class Conditions {
   std::optional<LinkState> state_;
 };
 
+/// Offers `take` the links that meet the conditions, by falling ID, while it returns true.
+void for_each_match(const Conditions& conditions, LinkTable& table, LinkFilter filter,
+                    const std::function<bool(Link&)>& take) {
+  for (bool has_more = true; has_more; filter.limit = kMaxPageSize) {
+    std::vector<Link> links = conditions.candidates(table, filter);
+    has_more = std::ssize(links) == filter.limit;
+    for (Link& link : links) {
+      filter.after_id = link.id;
+      if (conditions.hold_for(link) && !take(link)) return;
+    }
+  }
+}
+
+LinkPage newest_page(const Conditions& conditions, LinkTable& table, const LinkFilter& filter,
+                     std::int64_t limit) {
+  LinkPage page;
+  for_each_match(conditions, table, filter, [&](Link& link) {
+    if (std::ssize(page.links) == limit) {
+      page.next_cursor = std::to_string(page.links.back().id);
+      return false;
+    }
+    page.links.push_back(std::move(link));
+    return true;
+  });
+  return page;
+}
+
+LinkPage sorted_page(const Conditions& conditions, LinkTable& table, const LinkFilter& filter,
+                     LinkOrder order, const ListLinks& request) {
+  const auto after =
+      request.cursor.empty() ? std::nullopt : std::optional(SortPlace(request.cursor));
+  FirstInOrder<Link> first{request.limit + 1};
+  for_each_match(conditions, table, filter, [&](Link& link) {
+    SortPlace place(link, order);
+    if (!after || *after < place) first.add(std::move(place), std::move(link));
+    return true;
+  });
+  LinkPage page;
+  for (auto& [place, link] : first.items) page.links.push_back(std::move(link));
+  if (std::ssize(page.links) > request.limit) {
+    page.links.pop_back();
+    page.next_cursor = SortPlace(page.links.back(), order).cursor();
+  }
+  return page;
+}
+
 }  // namespace
 
 Members members_of(LinkPage& page) {
@@ -109,6 +156,9 @@ Members members_of(ListLinks& request) {
                  "The links that are shared or belong to the caller's groups, whoever owns them.")
               .with(kOmitted),
           member("group", request.group, "A group's name.").with(kOmitted),
+          member("sort", request.sort,
+                 "created, visits or key. Each page then reads all links that match.")
+              .with(kOmitted),
           member("limit", request.limit, "The page's size: 1 to 1000, and 100 by default."),
           member("cursor", request.cursor, "The previous page's nextCursor.").with(kOmitted)};
 }
@@ -126,7 +176,8 @@ LinkPage perform(Session& session, const ListLinks& request) {
         filter.open_to_others ? accept_user_name(request.user) : accept_owner(caller, request.user);
   }
   if (!filter.open_to_others) filter.user_id = visible_owner(caller);
-  if (!request.cursor.empty()) {
+  const auto order = request.sort.empty() ? std::nullopt : std::optional(order_named(request.sort));
+  if (!order && !request.cursor.empty()) {
     filter.after_id = parse_integer("the cursor", request.cursor, 0, INT64_MAX);
   }
   LinkPage page;
@@ -136,18 +187,11 @@ LinkPage perform(Session& session, const ListLinks& request) {
     if (!request.domain.empty()) filter.domain_id = rules.domains().named(request.domain).id;
     if (!request.group.empty()) conditions.require_group(existing_group(tables, request.group).id);
     conditions.read_searches(tables, rules.domains());
-    for (bool has_more = true; has_more; filter.limit = kMaxPageSize) {
-      std::vector<Link> links = conditions.candidates(tables.links, filter);
-      has_more = std::ssize(links) == filter.limit;
-      for (Link& link : links) {
-        filter.after_id = link.id;
-        if (!conditions.hold_for(link)) continue;
-        if (std::ssize(page.links) == limit) {
-          page.next_cursor = std::to_string(page.links.back().id);
-          return;
-        }
-        rules.domains().name(page.links.emplace_back(seen_by(caller, std::move(link))));
-      }
+    page = order ? sorted_page(conditions, tables.links, filter, *order, request)
+                 : newest_page(conditions, tables.links, filter, limit);
+    for (Link& link : page.links) {
+      link = seen_by(caller, std::move(link));
+      rules.domains().name(link);
     }
   });
   return page;

@@ -14,7 +14,6 @@ namespace shorty {
 inline constexpr std::int64_t kMaxPageSize = 1000;
 
 struct LinkPage {
-  /// Newest first.
   std::vector<Link> links;
   /// Empty on the last page.
   std::string next_cursor;
@@ -34,6 +33,8 @@ struct ListLinks {
   /// Those that are shared, and those of the caller's groups.
   bool shared = false;
   std::string group;
+  /// One of kOrderNames, for which each page reads all that match. Without it, by falling ID.
+  std::string sort;
   std::int64_t limit = 100;
   std::string cursor;
 };

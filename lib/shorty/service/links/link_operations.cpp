@@ -10,6 +10,7 @@
 #include "shorty/links/link_errors.h"
 #include "shorty/links/urls/forwarding.h"
 #include "shorty/links/urls/paste_mistakes.h"
+#include "shorty/service/events/revisions.h"
 #include "shorty/service/links/key_policy.h"
 #include "shorty/service/links/link_holders.h"
 #include "shorty/service/links/link_writer.h"
@@ -33,6 +34,9 @@ Link find_link(const Session& session, const LinkRef& ref, LinkSearch search) {
   });
   return link;
 }
+
+/// Thrown to take back a transaction that has shown what it would do.
+struct DryRunDone : std::exception {};
 
 struct Reached {
   Link link;
@@ -64,6 +68,9 @@ Members members_of(SavedLink& link) {
                      .with(Member::omitted),
                  member("userAdded", link.has_new_owner,
                         "There was no user of the owner's name until now.")
+                     .with(Member::omitted),
+                 member("changes", link.changes, R"({"type":"object"})",
+                        "After a dry run: what would change, as in the history.")
                      .with(Member::omitted)};
 }
 
@@ -72,6 +79,11 @@ std::string to_json(const SavedLink& link) {
   write_link(json, link);
   if (!link.warnings.empty()) json.strings("warnings", link.warnings);
   if (link.has_new_owner) json.boolean("userAdded", true);
+  if (link.changes.kind == Json::Kind::object) {
+    std::string changes;
+    append_json(changes, link.changes);
+    json.raw("changes", changes);
+  }
   return json.finish();
 }
 
@@ -124,25 +136,37 @@ Link perform(Session& session, const ShowLink& request) {
 Members members_of(EditLink& request) {
   Members changes = members_of(request.input);
   std::erase_if(changes, [](const Member& change) { return change.name == "domain"; });
-  return members_of(request.link) + std::move(changes) + Members{reuse_member(request.reuse)};
+  return members_of(request.link) + std::move(changes) +
+         Members{
+             reuse_member(request.reuse),
+             member("addTags", request.partial.added_tags).with(Member::omitted),
+             member("removeTags", request.partial.removed_tags).with(Member::omitted),
+             member("replaceURL", request.partial.url_replacement,
+                    "Two texts. The second takes the place of the first, in all of the link's "
+                    "targets.")
+                 .with(Member::omitted),
+             member("dryRun", request.dry_run, "Give the link as it would be, and change nothing.")
+                 .with(Member::omitted)};
 }
 
 SavedLink perform(Session& session, const EditLink& request) {
   const Caller& caller = session.caller();
-  const LinkInput& input = request.input;
+  LinkInput input = request.input;
   const LinkSearch search{.permission = Permission::edit};
   // A miss must neither create a database nor cost a password hash.
   find_link(session, request.link, search);
   if (request.reuse) fail(ErrorCode::invalid, "reuse applies only to a new link");
+  request.partial.check();
   const std::optional<std::string> user = input.text("userId");
   const std::optional<std::string> password = input.text("password");
   const std::optional<std::string> group = input.text("group");
   const std::string password_hash = accept_password(password.value_or(""));
   SavedLink link;
-  session.write_links(WriteScope::links, [&](Tables& tables, LinkWriter& writer) {
+  const auto edit = [&](Tables& tables, LinkWriter& writer) {
     const CurrentRules::Rules rules = session.service().rules().in(tables);
     const Link before = locate(tables, *rules, caller, request.link, search);
     link = {before, {}};
+    input = request.partial.added_to(request.input, before);
     rules->apply(input, link, session.now());
     if (password) link_field("passwordHash").access.set(link, password_hash);
     if (group) set_group(tables, link, *group);
@@ -152,7 +176,15 @@ SavedLink perform(Session& session, const EditLink& request) {
     }
     writer.change(before, link, Action::edit);
     rules->domains().name(link);
-  });
+    if (!request.dry_run) return;
+    link.changes = EventDescriber(tables).differences(&before, link);
+    throw DryRunDone();
+  };
+  try {
+    session.write_links(WriteScope::links, edit);
+  } catch (const DryRunDone&) {
+    link.has_new_owner = false;
+  }
   add_warnings(link, input);
   return link;
 }

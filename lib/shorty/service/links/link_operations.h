@@ -9,6 +9,7 @@
 #include "shorty/base/error.h"
 #include "shorty/base/json/json_form.h"
 #include "shorty/links/fields/link_json.h"
+#include "shorty/links/fields/partial_edit.h"
 #include "shorty/stats/visits.h"
 
 namespace shorty {
@@ -24,6 +25,8 @@ struct SavedLink : Link {
   std::vector<std::string> warnings;
   /// Its owner was no user until now, which is how a mistyped name shows.
   bool has_new_owner = false;
+  /// After a dry run: an object like the changes of a history's entry.
+  Json changes;
 };
 Members members_of(SavedLink& link);
 std::string to_json(const SavedLink& link);
@@ -63,6 +66,8 @@ struct EditLink {
   LinkInput input;
   /// It is refused, but for the value false, so that a client can send one body for both.
   bool reuse = false;
+  PartialEdit partial;
+  bool dry_run = false;
 };
 Members members_of(EditLink& request);
 SavedLink perform(Session& session, const EditLink& request);

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <array>
 
 #include "shorty/base/text/text.h"
@@ -93,6 +94,25 @@ std::vector<Link> SqlLinkTable::ranked(std::optional<std::int64_t> user_id, Link
     if (auto link = by_id(id)) links.push_back(std::move(*link));
   }
   return links;
+}
+
+std::vector<LinkEnd> SqlLinkTable::ends_after(std::int64_t id, std::int64_t limit, UnixMs now) {
+  return sql_.all(
+      "SELECT l.id, l.deleted_at, l.created_at, l.expires_at, CASE WHEN l.max_visits IS NOT NULL "
+      "THEN "
+      "(SELECT last_day FROM visit_totals WHERE link_id = l.id AND visits >= l.max_visits) END "
+      "FROM links l WHERE l.id > ?1 ORDER BY l.id LIMIT ?2",
+      {id, limit}, [now](SqlRow& row) {
+        LinkEnd end{row.integer()};
+        if (row.optional_integer()) return end;
+        const UnixMs created_at = row.integer();
+        end.time = row.optional_integer().value_or(INT64_MAX);
+        // An imported link may have been used up on no known day.
+        if (const auto last_day = row.optional_integer()) {
+          end.time = std::min({end.time, now, std::max((*last_day + 1) * kDayMs, created_at)});
+        }
+        return end;
+      });
 }
 
 bool SqlLinkTable::insert(const Link& link) {

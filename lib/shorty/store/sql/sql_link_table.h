@@ -22,6 +22,7 @@ class SqlLinkTable final : public LinkTable {
   LinkTotals totals(std::optional<std::int64_t> user_id) override;
   std::vector<Link> ranked(std::optional<std::int64_t> user_id, LinkRanking ranking,
                            std::int64_t skipped, std::int64_t limit) override;
+  std::vector<LinkEnd> ends_after(std::int64_t id, std::int64_t limit, UnixMs now) override;
   bool insert(const Link& link) override;
   void update(const Link& before, const Link& after) override;
   void erase(const Link& link) override;

@@ -10,6 +10,7 @@
 #include "shorty/service/links/domain_operations.h"
 #include "shorty/service/links/link_lists.h"
 #include "shorty/service/links/tag_operations.h"
+#include "shorty/service/links/text_rewriting.h"
 #include "shorty/service/reports/visit_report.h"
 
 namespace shorty {
@@ -55,6 +56,9 @@ const std::vector<Endpoint>& all_endpoints() {
                           "Get a link's visits"),
       endpoint<Resolve>("GET", "/api/v1/resolve", {"resolve", "", "Resolution"},
                         "Find where a link leads, counting no visit"),
+      endpoint<RewriteText>("POST", "/api/v1/rewrite",
+                            {"rewriteText", "RewriteRequest", "RewrittenText"},
+                            "Shorten each URL in a text"),
 
       endpoint<ReportVisits>("GET", "/api/v1/stats", {"reportVisits", "", "VisitReport"},
                              "Sum the visits of the links that the caller may read"),
@@ -71,8 +75,9 @@ const std::vector<Endpoint>& all_endpoints() {
                      "Revert a link's last change, or bring back a deleted link"),
       endpoint<ListEvents>("GET", "/api/v1/events", {"listEvents", "", "EventPage"},
                            "List the changes of all links, oldest first"),
-      endpoint<Prune>("POST", "/api/v1/prune", {"prune", "PruneRequest", "Pruned"},
-                      "Erase links that were deleted long ago, and old events (not for members)"),
+      endpoint<Prune>(
+          "POST", "/api/v1/prune", {"prune", "PruneRequest", "Pruned"},
+          "Remove long deleted or ended links, old counts and old events (not for members)"),
 
       endpoint<ListDomains>("GET", "/api/v1/domains", {"listDomains", "", "Domains"},
                             "List domains"),
