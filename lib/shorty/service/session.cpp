@@ -18,4 +18,9 @@ void Session::write_links(WriteScope scope, const Writer& work) const {
   service_.report_change(stale_keys);
 }
 
+void Session::give_way() const {
+  constexpr std::int64_t kGapMs = 12;
+  service_.clock().sleep_ms(kGapMs);
+}
+
 }  // namespace shorty

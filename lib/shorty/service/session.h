@@ -35,6 +35,10 @@ class Session final : public Operations {
   using Writer = std::function<void(Tables& tables, LinkWriter& writer)>;
   void write_links(WriteScope scope, const Writer& work) const;
 
+  /// Call it between the transactions of a long job. SQLite's lock has no queue, so a writer in
+  /// another process could otherwise wait for the whole job.
+  void give_way() const;
+
  private:
   Service& service_;
   Caller caller_;

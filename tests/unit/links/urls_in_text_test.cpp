@@ -42,6 +42,7 @@ TEST_CASE("a URL in a text ends where its reader would end it") {
            "```\nhttp://a.b\n```\n@http://a.b@\n```x``` @http://a.b@\n@http://a.b@",
            "- item\n\n    @http://a.b@\n    - @http://a.b@\n\ntext\n    @http://a.b@",
            "<div>\n\n      <a href=\"@http://a.b@\">a</a>\n</div>\n\n    http://a.b",
+           "\uFEFF~~~\nhttp://a.b\n~~~\n@http://a.b@",
            // None in these.
            "`http://a.b` ``a ` http://a.b`` `a\nhttp://a.b`",
            "````md\n```\nhttp://a.b\n```\n````\n~~~\r\nhttp://a.b\r\n~~~\r\n> ```\n> http://a.b",

@@ -23,8 +23,9 @@ class UrlFinder {
   explicit UrlFinder(std::string_view text) : text_(text), lower_(to_lower(text)) {}
 
   std::vector<UrlInText> find() {
-    while (at_ < text_.size()) {
-      if (at_ == 0 || text_[at_ - 1] == '\n') {
+    const std::size_t start = text_.starts_with("\xEF\xBB\xBF") ? 3 : 0;
+    for (at_ = start; at_ < text_.size();) {
+      if (at_ == start || text_[at_ - 1] == '\n') {
         const std::string_view line = text_.substr(at_, text_.find('\n', at_) - at_);
         if (code_blocks_.takes(line, open_elements_ > 0)) {
           at_ += line.size() + 1;

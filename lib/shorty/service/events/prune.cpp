@@ -49,18 +49,24 @@ class Pruning {
     const Clock& clock = session_.service().clock();
     const std::int64_t deadline_ms = clock.steady_ms() + kLongestRunMs;
     while (stage < std::ssize(kStages) && !pruned_.has_more) {
+      const std::int64_t removed_before = removed();
       if ((this->*kStages.at(static_cast<std::size_t>(stage)))()) {
         pruned_.has_more = clock.steady_ms() > deadline_ms;
       } else {
         ++stage;
         position_ = 0;
       }
+      if (!dry_run_ && removed() > removed_before) session_.give_way();
     }
     if (pruned_.has_more) pruned_.next_cursor = fmt::format("{}-{}", stage, position_);
     return pruned_;
   }
 
  private:
+  [[nodiscard]] std::int64_t removed() const {
+    return pruned_.deleted_links + pruned_.ended_links + pruned_.counts + pruned_.events;
+  }
+
   // Each of these takes one step from `position_`, and says whether there may be another.
 
   bool purge_deleted_links() {

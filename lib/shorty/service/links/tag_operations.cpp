@@ -44,6 +44,7 @@ Retagged replace_tag(Session& session, const std::string& tag, const std::string
       }
       done.links += std::ssize(links);
     });
+    if (done.has_more) session.give_way();
   }
   return done;
 }
