@@ -26,7 +26,7 @@ class StandIn(BaseHTTPRequestHandler):
         self.send_header("Content-Length", "0")
         self.end_headers()
 
-    do_GET = do_POST = do_PATCH = do_DELETE = answer
+    do_GET = do_POST = do_PATCH = do_DELETE = do_OPTIONS = answer
 
     def log_message(self, *_):
         pass
@@ -58,9 +58,10 @@ def send(tmp_path_factory):
 @pytest.mark.parametrize("role, path", [
     *(("create", path) for path in (
         "/", "/?url=a", "/create", "/api/v1/links/a%2Fb", "/yourls-api.php?action=stats",
-        "/-/", "/-/oidc/callback?code=a")),
+        "/-/", "/-/oidc/callback?code=a", "/rest/v3/short-urls/shorten?apiKey=a")),
     *(("redirect", path) for path in (
-        "/3fT9xQ2b", "/r/create", "/created", "/apiary", "/docs+", "/-/app.js", "/caf%C3%a9",
+        "/3fT9xQ2b", "/r/create", "/created", "/apiary", "/rest/a",
+        "/docs+", "/-/app.js", "/caf%C3%a9",
         "/docs//a/../b%2f%2E?q=%20+a&&b=?c"))])
 def test_a_path_reaches_its_role_unchanged(send, role, path):
     status, (arrival,) = send("GET", path)
@@ -73,6 +74,12 @@ def test_a_client_cannot_choose_its_address_or_name(send):
     _, (arrival,) = send("GET", "/docs", {"X-Forwarded-For": "192.0.2.1", **names})
     assert arrival.headers.get_all("X-Forwarded-For") == ["127.0.0.1"]
     assert "dana" not in arrival.headers.values()
+
+
+@pytest.mark.parametrize("method, headers", [("GET", {"X-Api-Key": "a"}), ("OPTIONS", {})])
+def test_a_call_of_shlinks_api_reaches_a_create_node(send, method, headers):
+    _, (arrival,) = send(method, "/rest/v3/tags", headers)
+    assert arrival.node.startswith("create")
 
 
 def test_the_longest_target_passes(send):
@@ -93,7 +100,7 @@ def test_a_safe_request_goes_to_another_node_when_one_dies(send, method, path, h
 @pytest.mark.parametrize("method, path, headers", [
     ("POST", "/create", {}), ("POST", "/api/v1/tokens", KEY), ("POST", "/docs", {}),
     ("GET", "/yourls-api.php?action=shorturl", {}), ("DELETE", "/api/v1/links/docs", {}),
-    ("PATCH", "/api/v1/links/docs", {})])
+    ("PATCH", "/api/v1/links/docs", {}), ("GET", "/api/shlink/rest/v3/short-urls/shorten", {})])
 def test_a_request_that_could_act_twice_is_not_sent_again(send, method, path, headers):
     status, arrivals = send(method, path, {"X-Die": "yes", **headers})
     assert (status, len(arrivals)) == (502, 1)

@@ -26,6 +26,7 @@ from test_server_api import *
 from test_server_redirects import *
 from test_server_routes_by_caller import test_each_route_as_each_caller
 from test_sharing import *
+from test_shlink import *
 from test_yourls import *
 
 from on_postgres import *

@@ -13,6 +13,7 @@ ANYONE = set(CALLERS)
 USERS = {"other", "colleague", "owner", "admin"}
 OWNER = {"owner", "admin"}
 ADMIN = {"admin"}
+SHLINK = "/api/shlink/rest/v3"
 
 # For these, {key} is each kind of the owner's links in turn.
 LINKS = {"private": {}, "grouped": {"group": "docs"}, "shared": {"shared": True}}
@@ -97,6 +98,25 @@ ROUTES = [
     ("GET", "/api/v1/tokens", None, USERS, 200),
     ("POST", "/api/v1/tokens", {"userId": "owner"}, OWNER, 201),
     ("DELETE", "/api/v1/tokens/{id}", None, OWNER, 204),
+
+    ("GET", SHLINK + "/health", None, ANYONE, 200),
+    ("GET", SHLINK + "/mercure-info", None, USERS, 501),
+    *[("GET", SHLINK + path, None, USERS, 200) for path in [
+        "/short-urls", f"/short-urls/shorten?longUrl={URL}", "/visits", "/visits/orphan",
+        "/visits/non-orphan", "/tags", "/tags/stats", "/domains", "/domains/{host}/visits"]],
+    ("GET", SHLINK + "/short-urls?apiKeyName=owner", None, OWNER, 200),
+    ("POST", SHLINK + "/short-urls", {"longUrl": URL}, USERS, 200),
+    *[("GET", SHLINK + "/short-urls/{key}" + part, None, READERS, 200)
+      for part in ["", "/redirect-rules", "/visits"]],
+    ("PATCH", SHLINK + "/short-urls/{key}", {"title": "T"}, EDITORS, 200),
+    ("DELETE", SHLINK + "/short-urls/{key}", None, EDITORS, 204),
+    ("POST", SHLINK + "/short-urls/{key}/redirect-rules", {"redirectRules": []}, EDITORS, 200),
+    ("DELETE", SHLINK + "/short-urls/{key}/visits", None, EDITORS, 200),
+    ("DELETE", SHLINK + "/visits/orphan", None, USERS, 200),
+    ("GET", SHLINK + "/tags/{name}/visits", None, OWNER, 200),
+    ("PUT", SHLINK + "/tags", {"oldName": "spare", "newName": "spare"}, OWNER, 204),
+    ("DELETE", SHLINK + "/tags?tags[]=unused", None, USERS, 204),
+    ("PATCH", SHLINK + "/domains/redirects", {"domain": "DEFAULT"}, ADMIN, 200),
 ]
 
 
@@ -106,6 +126,9 @@ def refusal(caller, route):
     if caller not in USERS:
         # One address may fail only 20 sign-ins a minute.
         return {401} if caller == "stranger" else {401, 429}
+    if route.startswith(SHLINK):
+        # To Shlink's clients, what they may not see is not there.
+        return {403, 404}
     return {404} if route in ("/api/v1/tokens/{id}", "/api/v1/tags/{name}") else {403}
 
 
@@ -132,7 +155,9 @@ def test_each_route_as_each_caller(shorty, server):
             values["key"] = new_link(f"fresh{next(numbers)}", kind)
         if route == "/api/v1/tokens/{id}":
             values["id"] = as_owner("/api/v1/tokens")["id"]
-        if route == "/api/v1/tags/{name}":
+        if route.startswith(SHLINK):
+            values["host"] = "DEFAULT"
+        if "/tags/{name}" in route:
             new_link(f"fresh{next(numbers)}", "shared", tags=["spare"])
         return route.format(**values)
 
@@ -146,7 +171,9 @@ def test_each_route_as_each_caller(shorty, server):
         for kind, names in by_kind.items():
             for caller in CALLERS:
                 token = tokens.get(caller)
-                got = server.request(method, path_of(method, route, kind, token), body, token=token)
+                headers = {"X-Api-Key": token} if token and route.startswith(SHLINK) else {}
+                got = server.request(method, path_of(method, route, kind, token), body, headers,
+                                     token=token)
                 if got.status not in ({status} if caller in names else refusal(caller, route)):
                     wrong.append((method, route, kind, caller, got.status))
     assert not wrong, "\n".join(map(str, wrong))

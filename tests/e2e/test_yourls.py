@@ -95,6 +95,7 @@ def test_reading_actions(shorty, api):
     assert sorted(titles(filter="rand").split()) == ["T1", "T2", "T3"]
     assert "limit" in api.json(400, "stats", limit="all")["message"]
     assert api.json(200, "version") == {"version": "1.10.5"}
+    assert api.json(200, "version", db=1) == {"version": "1.10.5", "db_version": "507"}
     assert api.json(400, "other") == {
         "errorCode": "400", "message": 'Unknown or missing "action" parameter'}
 
@@ -124,7 +125,15 @@ def test_formats_forms_and_multipart(api):
         "Content-Type": "multipart/form-data; boundary=cut"}).text == "http://s.test/y"
     plain = api.get(action="expand", shorturl="x", format="simple")
     assert (plain.text, plain.headers.get_content_type()) == (PAGE + "?a&b", "text/plain")
+    assert api.get(action="expand", shorturl="x", format="txt").text == plain.text
     assert api.get(action="version", format="jsonp").status == 400
+
+
+def test_a_long_title_is_cut_and_a_long_list_is_given(shorty, api):
+    assert api.json(200, "shorturl", url=PAGE, title="a" + "я" * 600)["title"] == "a" + "я" * 511
+    shorty.ok("create", "-", "--user", "dana", stdin=f"{PAGE}\n" * 1100)
+    for limit in (5000, 10 ** 9):
+        assert len(api.json(200, "stats", limit=limit)["links"]) == 1101
 
 
 def test_even_local_mode_needs_a_token(server):

@@ -14,6 +14,7 @@
 #include "shorty/links/keys/key_table.h"
 #include "shorty/links/link_table.h"
 #include "shorty/stats/miss_table.h"
+#include "shorty/stats/page_table.h"
 #include "shorty/stats/report_table.h"
 #include "shorty/stats/visits.h"
 
@@ -50,6 +51,7 @@ struct Tables {
   VisitTable& visits;
   ReportTable& reports;
   MissTable& misses;
+  PageTable& pages;
   AccountTable& accounts;
   GroupTable& groups;
   IdentityTable& identities;

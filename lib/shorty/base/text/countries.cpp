@@ -1,6 +1,8 @@
 #include "shorty/base/text/countries.h"
 
+#include <unicode/locid.h>
 #include <unicode/uloc.h>
+#include <unicode/unistr.h>
 
 #include <array>
 
@@ -30,6 +32,13 @@ std::string_view country_code(std::string_view text) {
   }();
   return text.size() == 2 && is_letter(text[0]) && is_letter(text[1]) ? codes.at(place_of(text))
                                                                       : "";
+}
+
+std::string country_name(std::string_view code) {
+  icu::UnicodeString name;
+  icu::Locale("", std::string(code).c_str()).getDisplayCountry(icu::Locale::getEnglish(), name);
+  std::string text;
+  return name.toUTF8String(text);
 }
 
 }  // namespace shorty

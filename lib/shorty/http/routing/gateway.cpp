@@ -3,6 +3,7 @@
 #include "shorty/base/log.h"
 #include "shorty/base/text/escape.h"
 #include "shorty/base/text/text.h"
+#include "shorty/http/api/shlink/shlink_api.h"
 #include "shorty/http/routing/failures.h"
 #include "shorty/http/routing/routes.h"
 #include "shorty/http/transport/reply_head.h"
@@ -53,6 +54,7 @@ Gateway::Gateway(Service& service, LinkFinder& finder, VisitBuffer& visits,
       site_{service,  base_url_,           gate_,        redirector_, finder, visits,
             metrics_, settings.cdn_ttl_ms, settings.role},
       link_metric_(metrics_.add_route(visit_route().pattern)),
+      shlink_metric_(metrics_.add_route(shlink_route({}, {}).pattern)),
       unknown_metric_(metrics_.add_route("unknown")),
       miss_page_(ready_reply([&](Response& response) {
         set_fixed_headers(response);
@@ -90,7 +92,8 @@ std::optional<Lane> Gateway::try_redirect(Job& job) {
         job.needs_fetch ? redirector_.try_fetching(visit) : redirector_.try_quickly(visit);
     job.needs_fetch = outcome.kind == VisitOutcome::Kind::needs_fetch;
     if (outcome.kind == VisitOutcome::Kind::needs_commit) return Lane::write;
-    if (outcome.kind == VisitOutcome::Kind::missing && is_strangers_miss(site_, request, visit)) {
+    if (outcome.kind == VisitOutcome::Kind::missing && is_strangers_miss(site_, request, visit) &&
+        !is_shlink_path(job.path)) {
       answer_miss(job, visit, outcome.domain_id);
       return std::nullopt;
     }
@@ -124,7 +127,12 @@ bool Gateway::handle(Exchange& exchange) {
   const Request& request = exchange.request();
   Job job{exchange, routed_path(site_, request), clock_.steady_us(), {}, unknown_metric_};
   std::optional<Lane> lane = Lane::loop;
-  if (is_link_path(job.path)) {
+  if (is_for_shlink_api(request, job.path) ||
+      (!serves(site_.role, NodeRole::redirect) && is_shlink_path(job.path))) {
+    job.match.route = &shlink_route(request.method, job.path);
+    job.metric = shlink_metric_;
+    lane = job.match.route->lane;
+  } else if (is_link_path(job.path)) {
     lane = try_redirect(job);
     if (!lane) return true;
   } else if (job.match = match_route(request.method, job.path); job.match.route != nullptr) {
@@ -160,9 +168,14 @@ void Gateway::answer(const Job& job, bool overloaded) {
   std::string user;
   const auto responder = [&](const httplib::Request& request, Response& response) {
     set_usual_headers(response, clock_.now());
-    if (!overloaded) return respond(job, request, response, user);
-    send_failure(job.exchange.request(), site_.base_url,
-                 {ErrorCode::unavailable, "the server is overloaded; try again shortly"}, response);
+    if (overloaded) {
+      send_failure(job.exchange.request(), site_.base_url,
+                   {ErrorCode::unavailable, "the server is overloaded; try again shortly"},
+                   response);
+    } else {
+      respond(job, request, response, user);
+    }
+    if (job.metric == shlink_metric_) allow_any_origin(job.exchange.request(), response);
   };
   const int status =
       run_through_httplib(job.exchange.request(), takes_form, responder, job.exchange.output());

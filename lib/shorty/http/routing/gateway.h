@@ -71,6 +71,7 @@ class Gateway final : public RequestHandler {
   RequestMetrics metrics_;
   Site site_;
   const std::size_t link_metric_;
+  const std::size_t shlink_metric_;
   const std::size_t unknown_metric_;
   const ReadyReply miss_page_;
   std::vector<std::size_t> route_metrics_;

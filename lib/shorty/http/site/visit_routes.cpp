@@ -3,6 +3,7 @@
 
 #include "shorty/base/text/escape.h"
 #include "shorty/base/text/text.h"
+#include "shorty/http/api/shlink/shlink_api.h"
 #include "shorty/http/auth/gatekeeper.h"
 #include "shorty/http/routing/failures.h"
 #include "shorty/http/routing/routes.h"
@@ -113,9 +114,18 @@ void preview(const Call& call, Visit visit, Response& response) {
   send_page(response, 200, preview_page(call.site.base_url.path(), shown));
 }
 
+/// True if Shlink's API has answered, as it does for its paths where no link takes them.
+bool leave_to_shlink(const Call& call, const VisitOutcome& outcome, Response& response) {
+  if (!outcome.error || outcome.error->code() != ErrorCode::not_found || !is_shlink_path(call.path))
+    return false;
+  shlink_route(call.received.method, call.path).handler(call, response);
+  return true;
+}
+
 void follow(const Call& call, Response& response) {
   const Visit visit = visit_of(call.site, call.received, call.path);
   const VisitOutcome outcome = call.site.redirector.visit(visit);
+  if (leave_to_shlink(call, outcome, response)) return;
   const bool missed =
       outcome.error && outcome.error->code() == ErrorCode::not_found && !visit.needs_same_method;
   if (missed && call.received.path == call.site.base_url.path() &&
@@ -162,6 +172,7 @@ void follow_with_password(const Call& call, Response& response) {
   }
   VisitOutcome outcome = call.site.redirector.visit(visit);
   if (outcome.kind != Kind::wrong_password) guesses.give_back(client);
+  if (leave_to_shlink(call, outcome, response)) return;
   if (outcome.kind == Kind::password_needed && unreadable_form) {
     return send_failure(call.received, call.site.base_url, *unreadable_form, response);
   }

@@ -31,6 +31,15 @@ std::string accept_title(std::string_view title) {
   return std::string(title);
 }
 
+std::string clipped_title(std::string_view title) {
+  std::size_t size = 0;
+  for (std::string_view rest = title; !rest.empty(); size = title.size() - rest.size()) {
+    take_code_point(rest);
+    if (title.size() - rest.size() > kMaxTitleBytes) break;
+  }
+  return std::string(title.substr(0, size));
+}
+
 std::vector<std::string> accept_tags(const std::vector<std::string>& tags) {
   std::vector<std::string> accepted;
   for (const std::string& typed : tags) {

@@ -1,6 +1,7 @@
 #include "shorty/store/sql/sql_store.h"
 
 #include "shorty/store/sql/reports/sql_miss_table.h"
+#include "shorty/store/sql/reports/sql_page_table.h"
 #include "shorty/store/sql/reports/sql_report_table.h"
 #include "shorty/store/sql/sql_account_table.h"
 #include "shorty/store/sql/sql_domain_table.h"
@@ -25,13 +26,14 @@ SqlDatabase::Work on_tables(const Store::Work& work) {
     SqlVisitTable visits(sql);
     SqlReportTable reports(sql);
     SqlMissTable misses(sql);
+    SqlPageTable pages(sql);
     SqlAccountTable accounts(sql);
     SqlGroupTable groups(sql);
     SqlIdentityTable identities(sql);
     SqlIdTable ids(sql);
     SqlServiceTable service(sql);
-    Tables tables{links,  keys,     events, domains,    visits, reports,
-                  misses, accounts, groups, identities, ids,    service};
+    Tables tables{links, keys,     events, domains,    visits, reports, misses,
+                  pages, accounts, groups, identities, ids,    service};
     work(tables);
   };
 }

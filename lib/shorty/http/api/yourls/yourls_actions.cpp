@@ -1,8 +1,11 @@
 #include "shorty/http/api/yourls/yourls_actions.h"
 
+#include <algorithm>
+
 #include "shorty/base/text/text.h"
 #include "shorty/base/text/unicode.h"
 #include "shorty/http/routing/replies.h"
+#include "shorty/links/fields/field_checks.h"
 #include "shorty/links/keys/alias.h"
 #include "shorty/service/links/link_lists.h"
 #include "shorty/service/service.h"
@@ -13,6 +16,7 @@ namespace shorty {
 namespace {
 
 constexpr std::string_view kApiVersion = "1.10.5";
+constexpr std::string_view kDatabaseVersion = "507";
 constexpr std::string_view kNotFound = "Error: short URL not found";
 constexpr std::string_view kNoSimpleForm = "Need either XML or JSON format for stats";
 
@@ -67,7 +71,7 @@ class Actions {
     const std::string url = parameter_("url");
     // With reuse, two such requests at once get the same link.
     CreateLink request{.reuse = true};
-    request.input.set("longURL", url).set("title", parameter_("title"));
+    request.input.set("longURL", url).set("title", clipped_title(parameter_("title")));
     if (!keyword.empty()) request.input.set("alias", keyword);
     if (trim_unicode(url).empty()) {
       return shorturl_reply("error:nourl", "Missing or malformed URL");
@@ -139,7 +143,7 @@ class Actions {
     if (filter == "bottom") ranking = LinkRanking::least_visited;
     if (filter == "last") ranking = LinkRanking::newest;
     if (filter == "rand" || filter == "random") ranking = LinkRanking::random;
-    const std::int64_t limit = number("limit", kMaxPageSize);
+    const std::int64_t limit = std::min(number("limit", INT64_MAX), kMostLinksListed);
     const std::int64_t start = number("start", kFurthestStart);
     const auto [links, totals] = operations_.run(RankLinks{ranking, start, limit});
     YourlsFields list;
@@ -166,6 +170,8 @@ class Actions {
   }
 
  private:
+  /// A reply is built whole in memory. `start` reaches the rest.
+  static constexpr std::int64_t kMostLinksListed = 10'000;
   /// Sorting keeps every skipped link in memory.
   static constexpr std::int64_t kFurthestStart = 1'000'000;
 
@@ -221,7 +227,10 @@ YourlsReply run_yourls_action(Operations& operations, const BaseUrl& base_url,
     return yourls_error(http_status(error.code()), error.what());
   }
   if (action != "version") return yourls_error(400, "Unknown or missing \"action\" parameter");
-  return Actions::succeed(YourlsFields().text("version", kApiVersion), kApiVersion);
+  YourlsFields versions;
+  versions.text("version", kApiVersion);
+  if (parameter("db") == "1") versions.text("db_version", kDatabaseVersion);
+  return Actions::succeed(versions, kApiVersion);
 }
 
 }  // namespace shorty

@@ -60,7 +60,8 @@ void handle(const Call& call, Response& response) {
   YourlsFormat format = YourlsFormat::simple;
   if (name.empty() || name == "xml") format = YourlsFormat::xml;
   if (name == "json") format = YourlsFormat::json;
-  const bool known = format != YourlsFormat::simple || name == "simple";
+  // YOURLS takes any format that it does not know, such as txt, for simple.
+  const bool known = name != "jsonp";
   send_yourls_reply(
       response,
       known ? answer(call, parameter, response)
