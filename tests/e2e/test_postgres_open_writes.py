@@ -18,7 +18,7 @@ END $$;
 CREATE CONSTRAINT TRIGGER gate AFTER INSERT OR UPDATE ON shorty.links INITIALLY DEFERRED
   FOR EACH ROW WHEN (NEW.title = 'held') EXECUTE FUNCTION public.wait_at_gate()
 """
-WAITING = "SELECT 1 FROM pg_stat_activity WHERE wait_event = 'PgSleep' AND datname = current_catalog"
+WAITING = "SELECT 1 FROM pg_stat_activity WHERE wait_event = 'PgSleep'"
 
 
 @contextmanager
