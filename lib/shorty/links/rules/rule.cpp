@@ -214,9 +214,10 @@ struct RuleList::Parts {
 
 RuleList::RuleList(const std::vector<std::string>& lines) {
   // The vectors and small texts of a rule with one or two conditions.
-  constexpr std::size_t kBytesBesidesText = 320;
+  constexpr std::size_t kBytesBesidesText = 480;
   if (lines.empty()) return;
   Parts parts;
+  parts.rules.reserve(lines.size());
   for (const std::string& line : lines) {
     parts.rules.push_back(read_rule(line, Zone::utc));
     parts.bytes +=
