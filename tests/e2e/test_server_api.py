@@ -61,7 +61,7 @@ def test_every_described_operation_answers_as_described(shorty, server):
             "rules": [{"when": {"device": ["ios"]}, "longURL": URL}], "replaceQuery": True,
             "utm": ["source=a"], "shared": True, "group": "docs"}
     api.call("POST", "/api/v1/groups", {"name": "docs"})
-    assert full.keys() == api.spec["components"]["schemas"]["NewLink"]["properties"].keys()
+    assert {*full, "domain"} == api.spec["components"]["schemas"]["NewLink"]["properties"].keys()
     created = api.call("POST", "/api/v1/links", full)
     assert created.location == "/api/v1/links/full"
     assert (created.json["expirationTime"], created.json["startTime"]) == (

@@ -127,7 +127,7 @@ def test_the_stronger_of_server_and_db_wins(shorty, server):
     (["user"], "add, list"),
     (["list", "--bogus"], "unknown option '--bogus'"),
     (["create"], "URL is required"),
-    (["create", URL, "extra"], "'extra'"),
+    (["show", URL, "extra"], "'extra'"),
     (["list", "--limit", "-1"], "'-1'"),
     (["list", "--limit", "1e3"], "'1e3'"),
     (["list", "--db", ""], "--db is empty"),

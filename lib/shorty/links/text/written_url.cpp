@@ -37,6 +37,16 @@ class OpenBrackets {
   std::array<std::ptrdiff_t, 3> depths_{};
 };
 
+/// 0 for a name that is not known here.
+std::uint64_t entity_code(std::string_view name) {
+  if (name.starts_with("#x")) return parse_unsigned(name.substr(2), 16).value_or(0);
+  if (name.starts_with('#')) return parse_unsigned(name.substr(1)).value_or(0);
+  if (name == "amp") return U'&';
+  if (name == "quot") return U'"';
+  if (name == "apos") return U'\'';
+  return name == "lt" ? U'<' : name == "gt" ? U'>' : U'\0';
+}
+
 bool is_escapable(char c) { return c > ' ' && c < 0x7F && !is_letter(c) && !is_digit(c); }
 
 }  // namespace
@@ -83,12 +93,7 @@ std::string without_entities(std::string_view url) {
     const std::size_t end =
         url.front() == '&' ? url.substr(0, kLongestEntity).find(';') : std::string_view::npos;
     const std::string name = end == std::string_view::npos ? "" : to_lower(url.substr(1, end - 1));
-    std::uint64_t code = name == "amp" ? '&' : name == "quot" ? '"' : name == "apos" ? '\'' : 0;
-    if (name == "lt" || name == "gt") code = name == "lt" ? '<' : '>';
-    if (name.starts_with('#')) {
-      const bool is_hex = name.starts_with("#x");
-      code = parse_unsigned(name.substr(is_hex ? 2 : 1), is_hex ? 16 : 10).value_or(0);
-    }
+    const std::uint64_t code = entity_code(name);
     const bool is_entity = code > 0 && code < 0x80;
     plain += is_entity ? static_cast<char>(code) : url.front();
     url.remove_prefix(is_entity ? end + 1 : 1);
