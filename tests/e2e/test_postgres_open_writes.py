@@ -11,7 +11,7 @@ URL = "https://example.com/"
 # It holds up the commit of any write to a link with the title `held`, while the table has a row.
 GATE = """
 CREATE TABLE public.gate AS SELECT 1 AS closed;
-CREATE FUNCTION public.wait_at_gate() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN
+CREATE FUNCTION public.wait_at_gate() RETURNS trigger LANGUAGE plpgsql SECURITY DEFINER AS $$ BEGIN
   WHILE EXISTS (SELECT FROM public.gate) LOOP PERFORM pg_sleep(0.01); END LOOP;
   RETURN NULL;
 END $$;

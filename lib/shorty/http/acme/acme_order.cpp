@@ -32,7 +32,7 @@ std::string problem_in(const Json* object, std::string_view member) {
 std::string what_to_check(const std::string& name, std::string_view problem_type) {
   if (problem_type.ends_with(":caa"))
     return fmt::format("check that the CAA records in the DNS of {} allow this authority", name);
-  const std::string dns =
+  std::string dns =
       fmt::format("check that the DNS records (A and AAAA) of {} name this server", name);
   if (problem_type.ends_with(":dns")) return dns;
   return dns + ", and that its port 80 is open and leads to --listen-http";
