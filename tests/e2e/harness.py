@@ -189,7 +189,10 @@ class Server:
 
     def log_with(self, text):
         """The log once it has `text`, which may be a moment after the reply that caused it."""
-        wait_for(lambda: text in self.log(), f"{text!r} in the log")
+        try:
+            wait_for(lambda: text in self.log(), f"{text!r} in the log")
+        finally:
+            print(self.log())  # pytest shows it if the test fails.
         return self.log()
 
     def connect(self):

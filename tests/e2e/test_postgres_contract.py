@@ -39,8 +39,9 @@ IN_LOCAL_MODE = [globals().pop(name) for name in (
 # These call a server without a token from another program, or have no network.
 del test_the_readme_flow_with_curl, test_routes_answer_with_and_without_the_base_path
 del test_a_host_with_only_loopback_issues_sharded_ids
-# This one reads SQLite's file.
+# These read SQLite's file.
 del test_erasing_leaves_the_name_nowhere
+del test_lookups_in_quick_succession_see_each_commit_and_hold_up_no_checkpoint
 
 
 @pytest.mark.parametrize("test", IN_LOCAL_MODE)

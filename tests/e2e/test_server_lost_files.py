@@ -115,7 +115,7 @@ def test_a_backup_put_in_its_place_is_not_mixed_with_the_old_log(shorty, put):
     server = shorty.serve()
     assert create(server).status == 200
     put(shorty.home / "copy.db", shorty.db)
-    wait_for(lambda: ".orphaned-" in server.log(), "an idle server to notice")
+    server.log_with(".orphaned-")
     assert server.stop() == 0
     assert shorty.db.read_bytes() == content and keys_in(shorty) == {kept}
 
@@ -139,7 +139,8 @@ def test_an_index_truncated_under_readers_is_explained_and_loses_nothing(shorty)
     os.truncate(f"{shorty.db}-shm", 0)
     try:
         assert server.get("/missing").status == 503
-        assert server.stop() == 0
+        # Another thread may have been about to read the index.
+        assert server.stop() in (0, 5)
     except ConnectionError:
         assert server.process.wait(PATIENCE_S) == 5
     wait_for(lambda: names_the_loss(server.log(), shorty, "-shm", "truncated"), "the log")
