@@ -48,6 +48,11 @@ foreach(file IN LISTS e2e_files)
                        ENVIRONMENT "SHORTY_BINARY=${program};PYTHONDONTWRITEBYTECODE=1")
 endforeach()
 
+if(TARGET shorty_postgres)
+  # It repeats most other files' tests, so it is the longest, and starts first.
+  set_tests_properties(e2e.postgres_contract PROPERTIES TIMEOUT 1800 COST 1000)
+endif()
+
 if(SHORTY_FUZZ)
   file(GLOB fuzz_sources CONFIGURE_DEPENDS fuzz/*.cpp)
   add_custom_target(fuzzers)
