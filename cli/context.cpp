@@ -60,13 +60,19 @@ bool Context::is_remote() const {
   return server > settings_.source(setting::kDb);
 }
 
-Operations& Context::operations() {
-  if (parts_->operations) return *parts_->operations;
-  if (is_remote()) {
+ApiClient& Context::client() {
+  if (!parts_->client) {
     const SavedLogin chosen = chosen_server(settings_);
     parts_->client.emplace(BaseUrl(chosen.server, "the saved server"), chosen.token, chosen.ca_file,
                            system_clock());
-    parts_->operations = std::make_unique<RemoteOperations>(*parts_->client);
+  }
+  return *parts_->client;
+}
+
+Operations& Context::operations() {
+  if (parts_->operations) return *parts_->operations;
+  if (is_remote()) {
+    parts_->operations = std::make_unique<RemoteOperations>(client());
   } else {
     parts_->operations =
         std::make_unique<Session>(service(), Caller{login_name(), Role::admin, {}});

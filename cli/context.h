@@ -9,6 +9,7 @@
 #include "cli/storage.h"
 
 namespace shorty {
+class ApiClient;
 class Operations;
 class Service;
 struct ServiceSettings;
@@ -33,6 +34,9 @@ class Context {
 
   /// On the server or on the database, as the settings say.
   Operations& operations();
+
+  /// For a command that has found is_remote to hold.
+  ApiClient& client();
 
   /// These two are for commands that work only on a database, and throw Error(invalid) if a server
   /// is chosen. The first call decides the workload.

@@ -2,6 +2,7 @@
 
 #include "cli/context.h"
 #include "cli/io/line_reader.h"
+#include "shorty/accounts/accounts.h"
 #include "shorty/base/text/escape.h"
 #include "shorty/base/text/text.h"
 #include "shorty/links/rules/rule_json.h"
@@ -86,10 +87,6 @@ void print_saved(Context& context, SavedLink link) {
   if (link.warnings.empty()) return;
   context.output().flush();  // Keeps the two streams in order on a terminal.
   for (const std::string& warning : link.warnings) print_message("warning: " + warning);
-}
-
-std::string new_user_warning(std::string_view name) {
-  return fmt::format("there was no user {}, so that user has been added", quote(name));
 }
 
 }  // namespace shorty::cli

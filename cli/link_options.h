@@ -31,6 +31,4 @@ LinkRef link_named(const Context& context, std::string_view key);
 /// Prints a link that was written: its short URL or its JSON, and its warnings on standard error.
 void print_saved(Context& context, SavedLink link);
 
-std::string new_user_warning(std::string_view name);
-
 }  // namespace shorty::cli

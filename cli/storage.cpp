@@ -5,6 +5,7 @@
 #include "shorty/base/text/text.h"
 #include "shorty/store/postgres/postgres.h"
 #include "shorty/store/sql/sql_store.h"
+#include "shorty/store/sqlite/scratch_database.h"
 #include "shorty/store/sqlite/sqlite_database.h"
 
 namespace shorty::cli {
@@ -59,5 +60,11 @@ Storage::Storage(const Settings& settings, Workload workload) {
 }
 
 Storage::~Storage() = default;
+
+void lend_scratch_store(const std::function<void(Store&)>& work) {
+  ScratchDatabase database(system_clock());
+  SqlStore store(database);
+  work(store);
+}
 
 }  // namespace shorty::cli

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <string>
 
@@ -37,5 +38,8 @@ class Storage {
 /// Throws Error(invalid) unless it is one, naming `origin` and not the text, which may hold a
 /// password.
 void require_postgres_url(std::string_view text, std::string_view origin);
+
+/// Runs `work` on an empty store that nothing outlives.
+void lend_scratch_store(const std::function<void(Store&)>& work);
 
 }  // namespace shorty::cli

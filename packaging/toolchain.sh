@@ -12,6 +12,7 @@ build_packages=(
   libasio-dev libcli11-dev libcpp-httplib-dev libfmt-dev libicu-dev libpng-dev libqrencode-dev
   libspdlog-dev libsqlite3-dev libssl-dev libtomlplusplus-dev nlohmann-json3-dev
   libcjose-dev libhiredis-dev libjansson-dev libmaxminddb-dev libpq-dev
+  libexpat1-dev libminizip-dev
 )
 # On Debian 12 libboost-dev is 1.74, and 1.81 is a package of its own.
 if grep -qsx 'VERSION_CODENAME=bookworm' /etc/os-release; then

@@ -4,28 +4,32 @@
 #include "cli/context.h"
 #include "cli/io/held_output.h"
 #include "shorty/base/text/escape.h"
+#include "shorty/http/client/remote_transfer.h"
 #include "shorty/service/service.h"
 
 namespace shorty::cli {
 namespace {
 
 int run_export(Context& context) {
-  const std::string format = context.arguments().text("format").value_or("jsonl");
-  if (format != "jsonl" && format != "csv") {
-    fail(ErrorCode::invalid, "--format must be jsonl or csv, not {}", quote(format));
-  }
+  const ExportFormat format =
+      read_export_format(context.arguments().text("format").value_or("jsonl"));
   Output& output = context.output();
   HeldOutput held(output);
-  export_links(context.service().store(), context.service().rules(),
-               format == "csv" ? ExportFormat::csv : ExportFormat::jsonl,
-               [&](std::string_view text) {
-                 // CSV has no escapes, so a title's control characters would reach the terminal.
-                 if (format == "csv" && output.is_terminal()) {
-                   held.write(escape_controls(text.substr(0, text.rfind("\r\n"))) + '\n');
-                 } else {
-                   held.write(text);
-                 }
-               });
+  std::string rows;
+  const auto write = [&](std::string_view text) {
+    if (format != ExportFormat::csv || !output.is_terminal()) return held.write(text);
+    // CSV has no escapes, so a title's control characters would reach the terminal.
+    rows += text;
+    for (std::size_t end = rows.find("\r\n"); end != std::string::npos; end = rows.find("\r\n")) {
+      held.write(escape_controls(rows.substr(0, end)) + '\n');
+      rows.erase(0, end + 2);
+    }
+  };
+  if (context.is_remote()) {
+    export_remotely(context.client(), format, write);
+  } else {
+    export_links(context.service().store(), context.service().rules(), format, std::nullopt, write);
+  }
   held.release();
   return 0;
 }

@@ -1,28 +1,33 @@
 #include "shorty/transfer/import/import.h"
 
-#include <cstdlib>
-#include <ctime>
-
 #include "cli/commands/commands.h"
 #include "cli/io/inputs.h"
 #include "cli/io/progress_bar.h"
-#include "cli/link_options.h"
+#include "cli/io/report_file.h"
 #include "cli/settings/environment.h"
 #include "shorty/accounts/accounts.h"
-#include "shorty/base/json/json_writer.h"
-#include "shorty/base/text/escape.h"
-#include "shorty/base/text/text.h"
-#include "shorty/store/sql/sql_store.h"
+#include "shorty/http/client/remote_transfer.h"
 #include "shorty/store/sqlite/other_processes.h"
-#include "shorty/store/sqlite/scratch_database.h"
 #include "shorty/store/sqlite/sqlite_database.h"
+#include "shorty/transfer/import/import_messages.h"
 
 namespace shorty::cli {
 namespace {
 
 class Reporter final : public ImportListener {
  public:
-  explicit Reporter(Context& context) : errors_(context, Gaps::dropped) {}
+  explicit Reporter(Context& context) : errors_(context, Gaps::dropped) {
+    if (const auto path = context.arguments().text("report"))
+      file_.emplace(*path, context.arguments().operand());
+  }
+
+  void placed(const RowResult& row) override {
+    if (file_) file_->add(row);
+  }
+
+  void finish(bool taken_back) {
+    if (file_) file_->write(taken_back);
+  }
 
   void rejected(std::int64_t line, const Error& error) override {
     bar_.clear();
@@ -35,7 +40,7 @@ class Reporter final : public ImportListener {
   }
 
   void progress(double share, const ImportSummary& so_far) override {
-    bar_.show(share, fmt::format("{} rows", so_far.imported + so_far.unchanged + so_far.rejected));
+    bar_.show(share, fmt::format("{} rows", so_far.rows()));
   }
 
   // The store may log that it has made its file.
@@ -46,85 +51,61 @@ class Reporter final : public ImportListener {
  private:
   InputErrors errors_;
   ProgressBar bar_;
+  std::optional<ReportFile> file_;
 };
-
-/// The C library takes a name that it does not know for UTC.
-bool is_zone_name(const std::string& name) {
-  try {
-    const FileSource rules(variable("TZDIR").value_or("/usr/share/zoneinfo") + '/' + name);
-    return rules.read(0, 4) == "TZif";
-  } catch (const Error&) {
-    return false;
-  }
-}
-
-void read_timezone(const std::string& name, ImportOptions& options) {
-  const auto offset_ms = read_offset_ms(name);
-  options.zone = offset_ms ? Zone::utc : Zone::local;
-  options.offset_ms = offset_ms.value_or(0);
-  if (offset_ms || name == "local") return;
-  if (contains(name, "..") || !is_zone_name(name)) {
-    fail(ErrorCode::invalid,
-         "--timezone must be a name like Europe/Zurich, an offset like +02:00, or local, not {}",
-         quote(name));
-  }
-  setenv("TZ", name.c_str(), 1);
-  tzset();
-}
 
 ImportOptions read_import_options(const Arguments& arguments) {
   ImportOptions options;
-  options.user = arguments.text("user").value_or(login_name());
-  options.actor = login_name();
+  options.user = arguments.text("user").value_or("");
+  options.tags = arguments.list("tag");
+  options.update = arguments.has("update");
+  options.utm_columns = arguments.has("utm-columns");
+  options.lists_rows = arguments.has("report");
   options.domain = arguments.text("domain").value_or("");
+  options.sheet = arguments.text("sheet").value_or("");
   options.encoding = arguments.text("encoding").value_or("");
   options.strict = arguments.has("strict");
   options.dry_run = arguments.has("dry-run");
-  if (const auto zone = arguments.text("timezone")) read_timezone(*zone, options);
-  if (const auto order = arguments.text("date-order")) {
-    if (*order != "dmy" && *order != "mdy") {
-      fail(ErrorCode::invalid, "--date-order must be dmy or mdy, not {}", quote(*order));
-    }
-    options.date_order = *order == "dmy" ? DateOrder::day_first : DateOrder::month_first;
-  }
+  if (const auto zone = arguments.text("timezone")) options.zone.emplace(*zone);
+  if (const auto order = arguments.text("date-order")) options.date_order = read_date_order(*order);
   return options;
 }
 
-int run_import(Context& context) {
-  ImportOptions options = read_import_options(context.arguments());
+ImportSummary import_into_database(Context& context, const ByteSource& source,
+                                   ImportOptions options, Reporter& reporter) {
   Service& service = context.service(Workload::import);
+  options.caller = {login_name(), Role::admin};
+  if (!context.arguments().has("user")) options.user = options.caller.user;
   if (const SqliteDatabase* database = context.storage().sqlite()) {
     options.is_alone = [others = OtherProcesses(database->path())]() mutable {
       return !others.may_be_there();
     };
   }
+  ImportSummary summary;
+  lend_scratch_store(
+      [&](Store& scratch) { summary = import_links(service, scratch, source, options, reporter); });
+  return summary;
+}
+
+int run_import(Context& context) {
+  const ImportOptions options = read_import_options(context.arguments());
   const FileSource source(context.arguments().operand());
-  ScratchDatabase scratch_database(service.clock());
-  SqlStore scratch(scratch_database);
+  // Before the database is opened, since looking at the report's file could drop locks on that.
   Reporter reporter(context);
-  const auto has_user = [&] {
-    bool found = false;
-    service.store().read([&](Tables& tables) {
-      found = tables.accounts.user(accept_user_name(options.user)).has_value();
-    });
-    return found;
-  };
-  const bool names_new_user = options.user != options.actor && !has_user();
-  const ImportSummary summary = import_links(service, scratch, source, options, reporter);
-  if (names_new_user && has_user()) reporter.warn(new_user_warning(options.user));
+  const ImportSummary summary = context.is_remote()
+                                    ? import_remotely(context.client(), source, options, reporter)
+                                    : import_into_database(context, source, options, reporter);
   if (options.dry_run) {
     reporter.warn("this was a dry run, so nothing was written");
   } else if (options.strict && summary.rejected > 0) {
     reporter.warn("nothing was imported, because of --strict");
   }
-  context.output().line(context.json()
-                            ? JsonWriter()
-                                  .integer("imported", summary.imported)
-                                  .integer("unchanged", summary.unchanged)
-                                  .integer("rejected", summary.rejected)
-                                  .finish()
-                            : fmt::format("{} imported, {} unchanged, {} rejected",
-                                          summary.imported, summary.unchanged, summary.rejected));
+  const std::string updated = options.update ? fmt::format(", {} updated", summary.updated) : "";
+  context.output().line(context.json() ? summary_json(summary, options.update)
+                                       : fmt::format("{} imported, {} unchanged, {} rejected{}",
+                                                     summary.imported, summary.unchanged,
+                                                     summary.rejected, updated));
+  reporter.finish(options.strict && summary.rejected > 0);
   return reporter.exit_code();
 }
 
@@ -135,15 +116,21 @@ Command import_command() {
       .name = "import",
       .summary = "Add the links from another shortener's export, a spreadsheet or a list",
       .operand = "FILE",
-      .options = {{"dry-run", "", "Report what would happen, and write nothing"},
-                  {"strict", "", "Import nothing unless every row is good"},
-                  {"encoding", "E", "The file's encoding, such as windows-1251 (detected)"},
-                  {"timezone", "ZONE", "The zone of times that name none (UTC)"},
-                  {"date-order", "dmy|mdy", "How to read 01/02/2024, if the file does not show"},
-                  {"domain", "DOMAIN", "Take only this short domain's links"},
-                  {"user", "NAME", "The owner of rows that name none (you)"}},
+      .options =
+          {{"dry-run", "", "Report what would happen, and write nothing"},
+           {"strict", "", "Import nothing unless every row is good"},
+           {"update", "", "Change existing links to match their rows"},
+           {.name = "tag", .value = "TAG", .help = "Give every link this tag", .repeatable = true},
+           {"utm-columns", "", "Put columns such as utm_source into the targets"},
+           {"report", "FILE", "Write each row's result and short URL there, as CSV"},
+           {"sheet", "NAME", "The sheet of a workbook (the first with links)"},
+           {"encoding", "E", "The file's encoding, such as windows-1251 (detected)"},
+           {"timezone", "ZONE", "The zone of times that name none (UTC)"},
+           {"date-order", "dmy|mdy", "How to read 01/02/2024, if the file does not show"},
+           {"domain", "DOMAIN", "Take only this short domain's links"},
+           {"user", "NAME", "The owner of rows that name none (you)"}},
       .examples = {"shorty import bitly.csv --dry-run",
-                   "shorty import yourls.tsv --timezone Europe/Zurich --user dana",
+                   "shorty import spring.csv --utm-columns --tag spring --report urls.csv",
                    "gunzip -c links.jsonl.gz | shorty import - --strict"},
       .run = run_import};
 }

@@ -25,6 +25,7 @@ constexpr std::size_t kClusterLookupThreads = 16;
 
 GatewaySettings gateway_settings(const Settings& settings) {
   GatewaySettings result;
+  result.lend_scratch_store = lend_scratch_store;
   result.gate.mode = settings.get(setting::kAuth);
   result.gate.calls_per_minute = settings.get(setting::kRateLimit);
   for (const std::string& cidr : settings.get(setting::kTrustedProxy))
@@ -117,6 +118,7 @@ int run_serve(Context& context) {
     return drain_ms.value_or(node.is_in_cluster() ? setting::kClusterDrainMs : 0);
   };
   events.on_stop = [&] {
+    gateway.stop_long_work();
     node.hurry();
     exit_within_two_seconds();
   };

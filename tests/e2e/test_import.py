@@ -223,7 +223,7 @@ def test_a_column_may_repeat_its_own_word(shorty):
     (b"PK\x03\x04rest", "save it as CSV"),
     (b"\x1f\x8b\x08", "gunzip"),
     (f"Foo,Bar\n{PAGE},x\n".encode(), "name it 'url'"),
-    (f"https://s.test/a,{PAGE}\n".encode(), "name it 'url'"),
+    (f"https://s.test/a,{PAGE},{PAGE}\n".encode(), "name it 'url'"),
     (f"url,date\n{PAGE},01/02/2024\n".encode(), "--date-order"),
     (f"url,date\n{PAGE},01/02/2024\n{PAGE},13/01/2024\n{PAGE},01/13/2024".encode(), "--date-order"),
 ])

@@ -10,6 +10,7 @@ from test_export import *
 from test_export_moment import *
 from test_history import *
 from test_id_schemes import *
+from test_import_campaign import *
 from test_import_runs import *
 from test_keys import *
 from test_links import *
@@ -27,6 +28,8 @@ from test_server_redirects import *
 from test_server_routes_by_caller import test_each_route_as_each_caller
 from test_sharing import *
 from test_shlink import *
+from test_server_transfer import test_a_members_rows_obey_the_rules_of_create
+from test_server_transfer import test_more_than_a_request_can_hold_goes_both_ways
 from test_yourls import *
 
 from on_postgres import *

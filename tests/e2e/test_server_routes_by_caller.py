@@ -65,6 +65,10 @@ ROUTES = [
     ("GET", "/api/v1/tags", None, USERS, 200),
     ("PATCH", "/api/v1/tags/{name}", {"newName": "renamed"}, OWNER, 200),
     ("DELETE", "/api/v1/tags/{name}", None, OWNER, 200),
+    ("POST", "/api/v1/import", {"url": URL}, USERS, 200),
+    ("POST", "/api/v1/import?userId=owner", {"url": URL}, OWNER, 200),
+    ("POST", "/api/v1/import?strict=true", {"url": URL}, ADMIN, 200),
+    ("GET", "/api/v1/export", None, USERS, 200),
     ("GET", "/api/v1/events", None, USERS, 200),
     ("POST", "/api/v1/prune", {}, ADMIN, 200),
 

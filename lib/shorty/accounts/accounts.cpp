@@ -51,6 +51,10 @@ std::string accept_user_name(std::string_view name) { return accept_name(name, "
 
 std::string accept_group_name(std::string_view name) { return accept_name(name, "group", "group"); }
 
+std::string new_user_warning(std::string_view name) {
+  return fmt::format("there was no user {}, so that user has been added", quote(name));
+}
+
 std::string new_secret() { return std::string(kSecretPrefix) + to_hex(random_bytes(32)); }
 
 std::string hash_secret(std::string_view secret) { return to_hex(sha256(secret)); }

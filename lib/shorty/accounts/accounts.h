@@ -42,6 +42,8 @@ inline constexpr std::size_t kMaxNameBytes = 255;
 std::string accept_user_name(std::string_view name);
 std::string accept_group_name(std::string_view name);
 
+std::string new_user_warning(std::string_view name);
+
 /// Starts every secret, so that scanners can find one that has leaked.
 inline constexpr std::string_view kSecretPrefix = "shorty_";
 

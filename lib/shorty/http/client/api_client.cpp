@@ -8,6 +8,7 @@
 #include "shorty/base/log.h"
 #include "shorty/base/text/escape.h"
 #include "shorty/base/text/text.h"
+#include "shorty/transfer/sources/files.h"
 
 namespace shorty {
 namespace {
@@ -31,6 +32,10 @@ Error error_in(const httplib::Response& response, const BaseUrl& server, bool se
     // A proxy's page, then.
   }
   const int status = response.status;
+  if (status == 413) {
+    return {ErrorCode::invalid,
+            fmt::format("a proxy before {} takes no request of this size", server.text())};
+  }
   const ErrorCode code = status == 429                    ? ErrorCode::rate_limited
                          : status == 401 || status == 403 ? ErrorCode::denied
                                                           : ErrorCode::unavailable;
@@ -85,7 +90,7 @@ ApiClient::ApiClient(BaseUrl server, std::string token, const std::string& ca_fi
 
 ApiClient::~ApiClient() = default;
 
-ApiClient::Attempt ApiClient::attempt(const ApiCall& call) {
+httplib::Request ApiClient::request_for(const ApiCall& call) const {
   httplib::Request request;
   request.method = call.method;
   request.path = server_.path() + "/api/v1" + call.path;
@@ -94,8 +99,55 @@ ApiClient::Attempt ApiClient::attempt(const ApiCall& call) {
   if (!call.body.empty()) request.set_header("Content-Type", "application/json");
   if (!token_.empty()) request.set_header("Authorization", "Bearer " + token_);
   if (!call.idempotency_key.empty()) request.set_header("Idempotency-Key", call.idempotency_key);
+  return request;
+}
 
+void ApiClient::stream(const std::string& path, const ByteSource* upload,
+                       const std::function<void(std::string_view)>& take) {
+  constexpr time_t kLongReplyTimeoutS = 3600;
+  constexpr std::size_t kPieceBytes = 65'536;
+  httplib::Request request = request_for({upload != nullptr ? "POST" : "GET", path});
+  if (upload != nullptr && upload->size() > 0) {
+    request.set_header("Content-Type", "application/octet-stream");
+    request.content_length_ = upload->size();
+    request.content_provider_ = [&](std::size_t offset, std::size_t /*left*/,
+                                    httplib::DataSink& sink) {
+      const std::string piece = upload->read(offset, kPieceBytes);
+      return sink.write(piece.data(), piece.size());
+    };
+  }
+  // Until the reply proves to be shorty's own success, its start is kept for the error.
+  httplib::Response other;
+  bool is_success = false;
+  request.response_handler = [&](const httplib::Response& head) {
+    other.status = head.status;
+    const std::string type = head.get_header_value("Content-Type");
+    is_success = head.status == 200 && (contains(type, "json") || type.starts_with("text/csv"));
+    return true;
+  };
+  std::exception_ptr thrown;
+  request.content_receiver = [&](const char* bytes, std::size_t size, auto /*offset*/,
+                                 auto /*total*/) {
+    try {
+      if (is_success) take({bytes, size});
+    } catch (...) {
+      thrown = std::current_exception();
+    }
+    if (!is_success && other.body.size() < kPieceBytes) other.body.append(bytes, size);
+    return !thrown;
+  };
+  client_->set_read_timeout(kLongReplyTimeoutS);
   const httplib::Result result = client_->send(request);
+  client_->set_read_timeout(kReplyTimeoutS);
+  if (thrown) std::rethrow_exception(thrown);
+  if (!result) {
+    fail(ErrorCode::unavailable, "cannot reach {}: {}", server_.text(), describe(result.error()));
+  }
+  if (!is_success) throw error_in(other, server_, !token_.empty());
+}
+
+ApiClient::Attempt ApiClient::attempt(const ApiCall& call) {
+  const httplib::Result result = client_->send(request_for(call));
   Attempt outcome;
   if (!result) {
     const httplib::Error cause = result.error();

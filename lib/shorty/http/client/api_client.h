@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -10,9 +11,12 @@
 
 namespace httplib {
 class Client;
-}
+struct Request;
+}  // namespace httplib
 
 namespace shorty {
+
+class ByteSource;
 
 struct ApiCall {
   std::string method;
@@ -35,9 +39,15 @@ class ApiClient {
   /// Error(unavailable) if it could not be reached or is not a shorty server.
   Json call(const ApiCall& call);
 
+  /// For a call that may take minutes, and is not repeated. It is a POST of `upload`, or a GET if
+  /// that is null. `take` gets the reply in pieces. Throws as call does, and what `take` throws.
+  void stream(const std::string& path, const ByteSource* upload,
+              const std::function<void(std::string_view)>& take);
+
  private:
   struct Attempt;
 
+  [[nodiscard]] httplib::Request request_for(const ApiCall& call) const;
   Attempt attempt(const ApiCall& call);
 
   const BaseUrl server_;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <atomic>
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -18,6 +19,9 @@ class Redirector;
 class RequestMetrics;
 class VisitBuffer;
 
+/// Runs work on an empty store that nothing outlives.
+using LendScratchStore = std::function<void(const std::function<void(Store&)>& work)>;
+
 /// What all handlers share.
 struct Site {
   Service& service;
@@ -32,6 +36,9 @@ struct Site {
   NodeRole role;
   /// It has been told to stop, and serves on until the load balancer has noticed.
   std::atomic<bool> draining{false};
+  /// Long work gives up, since the server is about to stop.
+  std::atomic<bool> stopping{false};
+  LendScratchStore lend_scratch_store;
 };
 
 /// One request, as its handler sees it.
@@ -50,6 +57,8 @@ struct Call {
   Caller caller;
   /// The user's name for the access log. An open route that checks a token itself sets it.
   std::string& logged_user;
+  /// For a reply that is too large for memory.
+  Exchange& exchange;
 
   [[nodiscard]] Session session() const { return {site.service, caller}; }
 

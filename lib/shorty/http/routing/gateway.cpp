@@ -6,6 +6,7 @@
 #include "shorty/http/api/shlink/shlink_api.h"
 #include "shorty/http/routing/failures.h"
 #include "shorty/http/routing/routes.h"
+#include "shorty/http/routing/spooled_upload.h"
 #include "shorty/http/transport/reply_head.h"
 #include "shorty/web/pages.h"
 
@@ -66,7 +67,9 @@ Gateway::Gateway(Service& service, LinkFinder& finder, VisitBuffer& visits,
                WorkerPool(64, 512),
                WorkerPool(1, 64),
                WorkerPool(4, 64),
-               WorkerPool(8, 64)} {
+               WorkerPool(8, 64),
+               WorkerPool(2, 8)} {
+  site_.lend_scratch_store = settings.lend_scratch_store;
   for (const Route& route : all_routes())
     route_metrics_.push_back(metrics_.add_route(route.pattern));
 }
@@ -197,7 +200,7 @@ void Gateway::respond(const Job& job, const httplib::Request& parsed, Response& 
   if (!serves(site_.role, route->role)) {
     return send_failure(request, site_.base_url, wrong_role(site_.role), response);
   }
-  Call call{site_, parsed, request, job.path, job.match.parameters, {}, user};
+  Call call{site_, parsed, request, job.path, job.match.parameters, {}, user, job.exchange};
   try {
     if (route->access == Access::caller) {
       auto caller = gate_.admit(request, response);
@@ -239,6 +242,22 @@ void Gateway::record(const Job& job, int status, std::string_view user) {
       may_hold_secret ? request.path.substr(0, request.path.find(kSecretPrefix)) : request.path;
   access_log_->record(clock_.now(), gate_.client_address(request), request, path, user, status,
                       duration_us);
+}
+
+std::shared_ptr<Upload> Gateway::open_upload(const Request& request) {
+  const auto submit = [this](std::function<void()> task) {
+    return workers_.at(static_cast<std::size_t>(Lane::read) - 1).submit(std::move(task));
+  };
+  const auto admits = [this](const Request& head) {
+    bool is_admitted = false;
+    try {
+      ready_reply([&](Response& refusal) { is_admitted = gate_.admit(head, refusal).has_value(); });
+    } catch (const std::exception&) {
+      // The route meets the same fault, and reports it.
+    }
+    return is_admitted;
+  };
+  return std::make_shared<SpooledUpload>(request, submit, admits);
 }
 
 void Gateway::refuse(const Refusal& refusal, Exchange& exchange) {

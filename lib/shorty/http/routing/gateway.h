@@ -20,6 +20,7 @@ struct GatewaySettings {
   NodeRole role = NodeRole::all;
   /// For the visits that an event loop cannot answer.
   std::size_t lookup_threads = 4;
+  LendScratchStore lend_scratch_store;
 };
 
 /// Takes each request to its answer: it redirects or misses at once where it can, and otherwise
@@ -32,6 +33,7 @@ class Gateway final : public RequestHandler {
   ~Gateway() override;
 
   bool handle(Exchange& exchange) override;
+  std::shared_ptr<Upload> open_upload(const Request& request) override;
   void refuse(const Refusal& refusal, Exchange& exchange) override;
 
   Gatekeeper& gate() { return gate_; }
@@ -39,6 +41,7 @@ class Gateway final : public RequestHandler {
 
   /// From now on /readyz fails, and all else works as before.
   void start_draining() { site_.draining = true; }
+  void stop_long_work() { site_.stopping = true; }
 
  private:
   struct Job {
@@ -77,7 +80,7 @@ class Gateway final : public RequestHandler {
   std::vector<std::size_t> route_metrics_;
   std::atomic<std::int64_t> last_failure_second_{-1};
   /// By Lane, after `loop`.
-  std::array<WorkerPool, 6> workers_;
+  std::array<WorkerPool, 7> workers_;
 };
 
 }  // namespace shorty

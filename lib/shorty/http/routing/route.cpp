@@ -27,8 +27,9 @@ std::optional<Parameters> fit(std::string_view pattern, std::string_view path) {
 const Routes& all_routes() {
   static const Routes routes = [] {
     Routes all;
-    for (const Routes& group : {endpoint_routes(), id_routes(), session_routes(), oidc_routes(),
-                                system_routes(), search_routes(), page_routes(), yourls_routes()}) {
+    for (const Routes& group :
+         {endpoint_routes(), id_routes(), session_routes(), oidc_routes(), system_routes(),
+          search_routes(), page_routes(), yourls_routes(), transfer_routes()}) {
       all.insert(all.end(), group.begin(), group.end());
     }
     return all;

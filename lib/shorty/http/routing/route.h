@@ -23,6 +23,8 @@ enum class Lane {
   health,
   /// For handlers that wait for an identity provider.
   provider,
+  /// Imports and exports, which may take minutes.
+  bulk,
 };
 
 struct Route {

@@ -7,6 +7,7 @@ namespace shorty {
 
 Routes endpoint_routes();
 Routes id_routes();
+Routes transfer_routes();
 Routes session_routes();
 Routes oidc_routes();
 Routes system_routes();

@@ -61,7 +61,7 @@ void Connection::close() {
 bool Connection::is_idle() const {
   asio::error_code ignored;
   return (phase_ == Phase::idle || phase_ == Phase::reading_head) &&
-         framer_.state() == Framer::State::idle && unread_.empty() &&
+         framer_.state() == Framer::State::idle && unread_.empty() && !rest_ &&
          socket_.available(ignored) == 0;
 }
 
@@ -99,8 +99,9 @@ void Connection::receive(std::size_t size) {
 }
 
 void Connection::serve() {
-  while (!unread_.empty() && !closing_ && output_.size() < kPipelinedReplyBytes) {
+  while (!unread_.empty() && !closing_ && !rest_ && output_.size() < kPipelinedReplyBytes) {
     framer_.feed(unread_);
+    if (framer_.request().is_upload) pass_on_upload();
     if (framer_.state() == Framer::State::refused) {
       refuse(framer_.refusal());
     } else if (!fits_in_memory()) {
@@ -117,6 +118,29 @@ void Connection::serve() {
   }
   if (input_ended_ && unread_.empty()) closing_ = true;
   write();
+}
+
+void Connection::pass_on_upload() {
+  if (framer_.state() == Framer::State::refused) return;
+  Request& request = framer_.request();
+  if (!request.upload) request.upload = group_.handler.open_upload(request);
+  const std::string bytes = framer_.take_body();
+  if (request.upload && request.upload->append(bytes) && !bytes.empty()) {
+    deadline_ms_ = group_.now_ms + kBodyMs;
+  }
+}
+
+void Connection::write_rest() {
+  asio::post(socket_.get_executor(), [self = shared_from_this()] {
+    if (self->phase_ == Phase::closed) return;
+    try {
+      if (!self->rest_(self->output_)) self->rest_ = nullptr;
+    } catch (const std::exception&) {
+      return self->close();
+    }
+    self->deadline_ms_ = self->group_.now_ms + kBodyMs;
+    self->write();
+  });
 }
 
 void Connection::finish() {
@@ -151,7 +175,7 @@ bool Connection::fits_in_memory() {
 }
 
 void Connection::write() {
-  if (tls_) tls_->encrypt(output_, closing_);
+  if (tls_) tls_->encrypt(output_, closing_ && !rest_);
   asio::error_code error;
   const std::size_t sent = output_.empty() ? 0 : socket_.write_some(asio::buffer(output_), error);
   if (sent == output_.size()) return after_write();
@@ -175,6 +199,7 @@ void Connection::after_write() {
   output_.clear();
   if (output_.capacity() > 2 * kPipelinedReplyBytes) output_.shrink_to_fit();
   if (counted_bytes_ > 0) static_cast<void>(fits_in_memory());
+  if (rest_) return write_rest();
   if (closing_) {
     if (!must_linger_) return close();
     asio::error_code ignored;

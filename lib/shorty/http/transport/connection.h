@@ -48,6 +48,7 @@ class Connection final : public Exchange, public std::enable_shared_from_this<Co
 
   [[nodiscard]] const Request& request() const override { return framer_.request(); }
   std::string& output() override { return output_; }
+  void follow_with(std::function<bool(std::string&)> next) override { rest_ = std::move(next); }
   void finish() override;
 
  private:
@@ -57,6 +58,8 @@ class Connection final : public Exchange, public std::enable_shared_from_this<Co
   void read();
   void receive(std::size_t size);
   void serve();
+  void pass_on_upload();
+  void write_rest();
   void end_request();
   void refuse(const Refusal& refusal);
   [[nodiscard]] bool fits_in_memory();
@@ -78,6 +81,8 @@ class Connection final : public Exchange, public std::enable_shared_from_this<Co
   std::string_view unread_;
   std::string decrypted_;
   std::string output_;
+  /// Gives what is left of a large reply.
+  std::function<bool(std::string&)> rest_;
   std::array<char, 2048> received_{};
 };
 

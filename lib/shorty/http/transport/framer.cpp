@@ -124,6 +124,11 @@ void Framer::refuse(const Refusal& refusal) {
   state_ = State::refused;
 }
 
+std::string Framer::take_body() {
+  request_.body = {};
+  return std::exchange(body_, {});
+}
+
 bool Framer::take_continue() {
   return state_ == State::in_body && std::exchange(awaits_continue_, false);
 }
@@ -137,6 +142,8 @@ void Framer::reset() {
   }
   request_.method = request_.path = request_.query = request_.body = {};
   request_.headers.clear();
+  request_.is_upload = false;
+  request_.upload.reset();
   state_ = State::idle;
   line_start_ = lines_ = dropped_bytes_ = 0;
 }

@@ -33,6 +33,9 @@ class Framer {
   /// Valid once refused.
   [[nodiscard]] const Refusal& refusal() const { return refusal_; }
 
+  /// Removes what has arrived of the body so far.
+  [[nodiscard]] std::string take_body();
+
   /// Gives up the current request.
   void refuse(const Refusal& refusal);
 

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <cstdint>
+#include <functional>
+#include <memory>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -8,6 +11,19 @@
 #include "shorty/base/text/text.h"
 
 namespace shorty {
+
+/// The body of an import may be this large, since it goes to an Upload and not into memory.
+inline constexpr std::uint64_t kMaxUploadBytes = std::uint64_t{256} * 1024 * 1024;
+inline constexpr std::string_view kUploadPath = "/api/v1/import";
+
+/// Takes a body as it arrives, on the event loop. It must not throw.
+class Upload {
+ public:
+  virtual ~Upload() = default;
+
+  /// False once the rest is not wanted, which then gets no more time than any body.
+  virtual bool append(std::string_view bytes) = 0;
+};
 
 /// A whole request, as it was sent: nothing is decoded. The views last until it is answered.
 struct Request {
@@ -28,6 +44,9 @@ struct Request {
   std::string_view query;
   std::vector<Header> headers;
   std::string_view body;
+  /// A POST to kUploadPath, whose body goes to `upload`, or nowhere if that is null.
+  bool is_upload = false;
+  std::shared_ptr<Upload> upload;
   bool is_http_1_0 = false;
   /// The request line held a whole URL, as one sent to a proxy does.
   bool names_host = false;
@@ -56,6 +75,10 @@ class Exchange {
   /// Append the reply's bytes here.
   virtual std::string& output() = 0;
 
+  /// For a body too large for memory. After the output, `next` is called to append one piece after
+  /// another, until it returns false. If it throws, the connection closes.
+  virtual void follow_with(std::function<bool(std::string&)> next) = 0;
+
   /// Ends an exchange that was not answered at once. Call it once, from any thread.
   virtual void finish() = 0;
 };
@@ -67,6 +90,9 @@ class RequestHandler {
 
   /// True if the reply is written. Otherwise it will be, and Exchange::finish follows.
   virtual bool handle(Exchange& exchange) = 0;
+
+  /// Given the head of a request that is an upload.
+  virtual std::shared_ptr<Upload> open_upload(const Request& /*request*/) { return nullptr; }
 
   /// Writes the reply, after which the connection closes. The request holds as much of the head as
   /// could be read, which may be nothing.

@@ -19,6 +19,7 @@ using Failure = boost::beast::error_code;
 using Text = boost::beast::string_view;
 
 constexpr Refusal kBodyTooLarge{413, "the body is over the limit of 1 MiB"};
+constexpr Refusal kUploadTooLarge{413, "the file is over the limit of 256 MiB"};
 
 /// `unread` starts with the line at fault.
 Refusal explain_head(const Failure& failure, std::string_view unread, bool has_request_line) {
@@ -56,7 +57,7 @@ class RequestParser::Beast final : public http::basic_parser<true> {
   }
 
   [[nodiscard]] std::string_view target() const { return target_; }
-  [[nodiscard]] std::uint64_t content_ahead() const { return announced_bytes_ - body_.size(); }
+  [[nodiscard]] std::uint64_t content_ahead() const { return announced_bytes_ - received_bytes_; }
 
  private:
   void on_request_impl(http::verb /*verb*/, Text method, Text target, int version,
@@ -64,6 +65,9 @@ class RequestParser::Beast final : public http::basic_parser<true> {
     request_.method = method;
     request_.is_http_1_0 = version == 10;
     target_ = target;
+    request_.is_upload =
+        method == "POST" && target_.substr(0, target_.find('?')).ends_with(kUploadPath);
+    if (request_.is_upload) body_limit(kMaxUploadBytes);
   }
 
   void on_field_impl(http::field /*field*/, Text name, Text value, Failure& /*failure*/) override {
@@ -83,6 +87,7 @@ class RequestParser::Beast final : public http::basic_parser<true> {
 
   std::size_t on_body_impl(Text content, Failure& /*failure*/) override {
     body_.append(content.data(), content.size());
+    received_bytes_ += content.size();
     return content.size();
   }
 
@@ -101,6 +106,7 @@ class RequestParser::Beast final : public http::basic_parser<true> {
   std::string& body_;
   std::string_view target_;
   std::uint64_t announced_bytes_ = 0;
+  std::uint64_t received_bytes_ = 0;
 };
 
 RequestParser::RequestParser(Request& request, std::string& body)
@@ -115,13 +121,15 @@ std::optional<Refusal> RequestParser::read_head(std::string_view head) {
   if (has_request_line) {
     if (const auto refusal = read_target(beast.target(), request_)) return refusal;
   }
+  if (failure == http::error::body_limit && request_.is_upload) return kUploadTooLarge;
   return failure ? explain_head(failure, head, has_request_line) : check_headers(request_);
 }
 
 std::optional<Refusal> RequestParser::read_body(std::string_view& input) {
   const Failure failure = beast_->value().take(input);
   if (!failure || failure == http::error::need_more) return std::nullopt;
-  if (failure == http::error::body_limit) return kBodyTooLarge;
+  if (failure == http::error::body_limit)
+    return request_.is_upload ? kUploadTooLarge : kBodyTooLarge;
   return Refusal{400, "a chunk is not a hexadecimal size, then that many bytes, each on a line"};
 }
 

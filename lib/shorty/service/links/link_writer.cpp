@@ -122,7 +122,7 @@ void LinkWriter::append_event(const Link& link, Action action, std::string chang
     tables_.accounts.enrol(actor_.user, false, now_);
     actor_id_ = tables_.accounts.id_of(actor_.user).value_or(0);
   }
-  // An import is in a process without a cache, and may have millions of them.
+  // An import may have millions of them, so a server learns of those from its notices.
   if (action != Action::import)
     stale_keys_.insert(stale_keys_.end(), stale_keys.begin(), stale_keys.end());
   tables_.events.append({.link_id = link.id,

@@ -2,6 +2,7 @@
 
 #include "shorty/base/error.h"
 #include "shorty/base/json/json_fields.h"
+#include "shorty/base/text/escape.h"
 #include "shorty/base/text/text.h"
 #include "shorty/base/text/unicode.h"
 #include "shorty/links/fields/link_changes.h"
@@ -116,17 +117,26 @@ class JsonLines {
 
 }  // namespace
 
+ExportFormat read_export_format(std::string_view name) {
+  if (name != "jsonl" && name != "csv") {
+    fail(ErrorCode::invalid, "--format must be jsonl or csv, not {}", quote(name));
+  }
+  return name == "csv" ? ExportFormat::csv : ExportFormat::jsonl;
+}
+
 void export_links(Store& store, CurrentRules& current_rules, ExportFormat format,
+                  std::optional<std::int64_t> member_id,
                   const std::function<void(std::string_view)>& write) {
   store.read_snapshot([&](Tables& tables) {
     const CurrentRules::Rules rules = current_rules.in(tables);
     JsonLines json_lines(rules->domains(), tables.visits, write);
-    LinkFilter filter{.oldest_first = true, .limit = 1000};
+    LinkFilter filter{.user_id = member_id, .oldest_first = true, .limit = 1000};
     std::vector<Link> links = tables.links.list(filter);
     if (format == ExportFormat::csv) write(csv_row(nullptr));
     for (; !links.empty(); links = tables.links.list(filter)) {
       for (Link& link : links) {
         rules->domains().name(link);
+        if (member_id) link.password_hash.clear();
         if (format == ExportFormat::csv) write(csv_row(&link));
         if (format == ExportFormat::jsonl) json_lines.write(link);
       }

@@ -5,6 +5,8 @@
 #include <cmath>
 #include <vector>
 
+#include "shorty/base/error.h"
+#include "shorty/base/text/escape.h"
 #include "shorty/base/text/text.h"
 #include "shorty/transfer/formats/columns.h"
 
@@ -97,6 +99,46 @@ int year_of(std::string_view digits) {
   return digits.size() == 4 ? year : -1;
 }
 
+/// Those that mean one offset. CST, IST and BST each have several.
+std::optional<std::int64_t> offset_of_zone(std::string_view abbreviation) {
+  constexpr auto kZones =
+      std::to_array<std::pair<std::string_view, int>>({{"hst", -10},
+                                                       {"akst", -9},
+                                                       {"pst akdt", -8},
+                                                       {"pdt mst", -7},
+                                                       {"mdt", -6},
+                                                       {"est cdt", -5},
+                                                       {"edt", -4},
+                                                       {"ut wet", 0},
+                                                       {"cet mez west", 1},
+                                                       {"cest mesz eet sast", 2},
+                                                       {"eest msk", 3},
+                                                       {"sgt hkt awst", 8},
+                                                       {"jst kst", 9},
+                                                       {"aest", 10},
+                                                       {"aedt", 11},
+                                                       {"nzst", 12},
+                                                       {"nzdt", 13}});
+  for (const auto& [names, hours] : kZones) {
+    if (is_one_of(abbreviation, names)) return hours * kHourMs;
+  }
+  return std::nullopt;
+}
+
+/// Puts the year of `Mon Jan 15 10:30:00 UTC 2024`, as date(1) and Java write it, before the time.
+void move_late_year(std::string& text) {
+  const std::size_t colon = text.find(':');
+  const std::size_t year = text.rfind(' ');
+  if (colon == std::string::npos || year == std::string::npos || year < colon ||
+      text.size() - year != 5 || !is_digits(std::string_view(text).substr(year + 1))) {
+    return;
+  }
+  const std::size_t time = text.rfind(' ', colon);
+  if (time == std::string::npos) return;
+  std::rotate(text.begin() + static_cast<std::ptrdiff_t>(time),
+              text.begin() + static_cast<std::ptrdiff_t>(year), text.end());
+}
+
 bool take_date(std::string_view& text, SpelledTime& time) {
   std::vector<std::string_view> numbers;
   int month = 0;
@@ -133,6 +175,13 @@ bool SpelledTime::is_ambiguous() const {
          std::min({civil.day, civil.month, civil.year}) > 0;
 }
 
+DateOrder read_date_order(std::string_view text) {
+  if (text != "dmy" && text != "mdy") {
+    fail(ErrorCode::invalid, "--date-order must be dmy or mdy, not {}", quote(text));
+  }
+  return text == "dmy" ? DateOrder::day_first : DateOrder::month_first;
+}
+
 int month_named(std::string_view word) {
   constexpr std::array<std::string_view, 12> kMonths{
       "january", "february", "march",     "april",   "may",      "june",
@@ -163,7 +212,8 @@ std::optional<std::int64_t> read_offset_ms(std::string_view text) {
 }
 
 std::optional<SpelledTime> read_spelled_time(std::string_view text) {
-  const std::string lower = to_lower(trim(text));
+  std::string lower = to_lower(trim(text));
+  move_late_year(lower);
   text = lower;
   std::string_view fraction = text;
   const std::string_view whole = take_while(fraction, is_digit);
@@ -179,6 +229,7 @@ std::optional<SpelledTime> read_spelled_time(std::string_view text) {
   skip_spaces(text);
   if (text.empty()) return time;
   time.offset_ms = read_offset_ms(text);
+  if (!time.offset_ms) time.offset_ms = offset_of_zone(text);
   return time.offset_ms ? std::optional(time) : std::nullopt;
 }
 

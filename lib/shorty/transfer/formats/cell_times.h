@@ -9,6 +9,9 @@ namespace shorty {
 
 enum class DateOrder { day_first, month_first };
 
+/// `dmy` or `mdy`. Throws Error(invalid).
+DateOrder read_date_order(std::string_view text);
+
 /// A time as a file spells it, before its zone and its order of day and month are settled.
 struct SpelledTime {
   CivilTime civil;

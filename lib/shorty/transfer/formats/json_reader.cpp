@@ -204,7 +204,7 @@ class JsonReader final : public RecordReader {
       fail(ErrorCode::invalid, "expected a JSON object with a link's fields");
     }
     for (Json& member : json_.children) {
-      if (holds_visit_counts(member)) continue;
+      if (holds_visit_counts(member) || member.name == "redirectRules") continue;
       if (member.kind != Json::Kind::object) {
         add(member.name, member);
         continue;
@@ -213,7 +213,10 @@ class JsonReader final : public RecordReader {
         add(member.name == "meta" ? inner.name : member.name + '.' + inner.name, inner);
       }
     }
-    if (names_ != columns_.names) columns_ = match_columns(names_);
+    if (names_ == columns_.names) return;
+    std::vector<ColumnSample> samples(values_.size());
+    for (std::size_t i = 0; i < values_.size(); ++i) samples[i].add(values_[i]->text);
+    use_columns(match_columns(names_, samples));
   }
 
   void fill_record() {
@@ -229,6 +232,11 @@ class JsonReader final : public RecordReader {
       }
       const std::string_view text = columns_.from_shorty ? value.text : trim_unicode(value.text);
       set_cell(i, list.empty() ? text : list);
+    }
+    if (const Json* rules = json_.find("redirectRules")) {
+      // Shlink's reply for one link has the list under the same name.
+      const Json* inner = rules->find("redirectRules");
+      record_.redirect_rules = (inner != nullptr ? inner : rules)->children;
     }
     for (Json& member : json_.children) {
       if (!holds_visit_counts(member)) continue;

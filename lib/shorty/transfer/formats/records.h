@@ -1,8 +1,10 @@
 #pragma once
 
 #include <array>
+#include <functional>
 #include <map>
 #include <memory>
+#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
@@ -38,8 +40,12 @@ struct Record {
   std::array<std::string, kFieldCount> cells;
   /// The cells of shorty's own export that have no Field, by the name of their column.
   std::map<std::string, std::string, std::less<>> own_cells;
+  /// `utm_source=mail` for each cell of a column that is named like that.
+  std::vector<std::string> utm_cells;
   /// Daily visit counts from shorty's export.
   std::vector<Json> visit_counts;
+  /// Shlink's, if the record has a member for them.
+  std::optional<std::vector<Json>> redirect_rules;
   /// It only carries more visit counts for the link before it.
   bool continues = false;
 
@@ -69,6 +75,7 @@ class RecordReader {
   /// Fills in `record_`, which starts out blank. False at the end.
   virtual bool read() = 0;
 
+  void use_columns(Columns columns);
   void set_cell(std::size_t column, std::string_view value);
   void repair_encoding(std::string& text);
 
@@ -83,6 +90,19 @@ class RecordReader {
 std::unique_ptr<RecordReader> open_records(const ByteSource& source, Notes& notes,
                                            const std::string& encoding);
 
+/// Reads a file once more from its start, for what only the whole of it shows.
+struct LookAhead {
+  const ByteSource& source;
+  std::string encoding;
+
+  /// Until `take` returns false.
+  void for_each(const std::function<bool(const Record&)>& take) const;
+};
+
+/// Whether the text is a list of redirects, as Netlify, nginx and Apache keep them.
+bool is_redirect_list(std::string_view text);
+
+std::unique_ptr<RecordReader> open_redirect_list(TextWindow text, Notes& notes);
 std::unique_ptr<RecordReader> open_table(TextWindow text, Notes& notes);
 std::unique_ptr<RecordReader> open_json(TextWindow text, Notes& notes);
 

@@ -1,11 +1,14 @@
 #include <algorithm>
+#include <span>
 
 #include "shorty/base/error.h"
 #include "shorty/base/text/escape.h"
 #include "shorty/base/text/text.h"
 #include "shorty/base/text/unicode.h"
 #include "shorty/transfer/formats/csv.h"
+#include "shorty/transfer/formats/headerless.h"
 #include "shorty/transfer/formats/records.h"
+#include "shorty/transfer/workbooks/sheet_cell.h"
 
 namespace shorty {
 namespace {
@@ -14,25 +17,20 @@ constexpr std::string_view kSeparators = ",;\t|";
 
 bool is_remark(std::string_view line) { return line.starts_with('#') || line.starts_with("```"); }
 
-/// The lines that a header is looked for in. They view `text`.
-std::vector<std::string_view> first_lines(std::string_view text) {
-  constexpr std::size_t kLines = 50;
-  std::vector<std::string_view> lines;
-  while (!text.empty() && lines.size() < kLines) {
-    const std::string_view line = text.substr(0, line_size(text));
-    if (!trim(line).empty()) lines.push_back(line);
-    text.remove_prefix(line.size());
-    text.remove_prefix(line_end_size(text));
-  }
-  return lines;
-}
+/// The lines that a header is looked for in.
+constexpr std::size_t kFirstLines = 50;
 
-bool starts_like_url(std::string_view line) {
-  line = trim(line);
-  if (line.starts_with('"')) line.remove_prefix(1);
-  const std::string_view start = line.substr(0, line.find_first_of("/?"));
-  return start.find_first_of(" ,;\t|<") == std::string_view::npos &&
-         start.find_first_of(".:") != std::string_view::npos;
+/// Without the remarks, and the rows that are blank or go on past their line.
+std::vector<std::vector<std::string>> rows_in(std::span<const std::string_view> lines,
+                                              CsvDialect dialect) {
+  std::vector<std::vector<std::string>> rows;
+  for (const std::string_view line : lines) {
+    std::vector<std::string> cells;
+    if (is_remark(line) || split_csv_row(line, dialect, cells) == std::string_view::npos) continue;
+    while (!cells.empty() && trim(cells.back()).empty()) cells.pop_back();
+    if (!cells.empty()) rows.push_back(std::move(cells));
+  }
+  return rows;
 }
 
 /// Whether the lines are URLs, and not a table whose columns are unknown.
@@ -57,8 +55,10 @@ bool is_url_list(std::vector<std::string_view> lines) {
 class TableReader final : public RecordReader {
  public:
   TableReader(TextWindow text, Notes& notes) : RecordReader(std::move(text), notes) {
+    is_sheet_ = text_.ahead().starts_with(kSheetMark);
+    if (is_sheet_) text_.advance(kSheetMark.size());
     const std::string_view head = text_.ahead();
-    const std::vector<std::string_view> lines = first_lines(head);
+    const std::vector<std::string_view> lines = first_lines(head, kFirstLines);
     if (const std::string_view header = find_header(lines); !header.empty()) {
       const auto above = static_cast<std::size_t>(header.data() - head.data());
       text_.advance(above);
@@ -67,17 +67,50 @@ class TableReader final : public RecordReader {
                                           text_.line()));
       }
       text_.skip_line();
-    } else if (is_url_list(lines)) {
-      columns_ = match_columns({"url"});
-    } else {
-      fail(ErrorCode::invalid,
-           "found no column of targets in the file, which starts {}; name it 'url' in a header row",
-           quote(lines.front()));
+      const auto below = std::find_if(lines.begin(), lines.end(), [&](std::string_view line) {
+        return line.data() > header.data();
+      });
+      const auto samples =
+          samples_of(rows_in({below, lines.end()}, dialect_), columns_.names.size());
+      use_columns(match_columns(columns_.names, samples));
+    } else if (!guess_columns(lines)) {
+      if (!is_url_list(lines)) {
+        fail(ErrorCode::invalid,
+             "found no column of targets in the file, which starts {}; name it 'url' in a header "
+             "row",
+             quote(lines.front()));
+      }
+      use_columns(match_columns({"url"}));
+      is_bare_list_ = true;
     }
     if (columns_.names.size() == 1) dialect_ = {.separator = 0};
+    if (is_sheet_) dialect_ = {.separator = '\t'};
   }
 
  private:
+  bool guess_columns(const std::vector<std::string_view>& lines) {
+    for (const char separator : std::string_view("\t;,|")) {
+      const auto names = guess_column_names(rows_in(lines, {separator}), separator);
+      if (!names) continue;
+      notes_.add("(headerless)",
+                 fmt::format("the file has no header, so its columns are read as: {}; a header row "
+                             "can name them otherwise",
+                             join(*names, ", ")));
+      dialect_ = {separator};
+      use_columns(match_columns(*names));
+      return true;
+    }
+    return false;
+  }
+
+  /// A line of a list may have been meant as several cells.
+  void note_separator_in(std::string_view url) {
+    if (url.find_first_of(" ,;|") == std::string_view::npos || !notes_.wants("(whole)")) return;
+    notes_.add("(whole)", fmt::format("a line is read as one URL, even if it has spaces or commas "
+                                      "as line {} does; if they part columns, add a header row",
+                                      record_.line));
+  }
+
   /// The line that, with one of the separators, names a target and the most besides.
   std::string_view find_header(const std::vector<std::string_view>& lines) {
     constexpr std::size_t kMaxColumns = 16'384;
@@ -130,6 +163,8 @@ class TableReader final : public RecordReader {
       }
       text_.advance(size + line_end_size(text.substr(size)));
       for (std::string& cell : cells_) repair_encoding(cell);
+      if (is_sheet_) unpack_cells();
+      if (!record_.problem.empty()) return true;
       if (is_filler()) continue;
       if (cells_.size() > columns_.names.size()) {
         record_.problem = fmt::format(
@@ -139,8 +174,47 @@ class TableReader final : public RecordReader {
         return true;
       }
       for (std::size_t i = 0; i < cells_.size(); ++i) set_cell(i, value_of(i));
+      if (is_bare_list_ && !quoted_url && !is_sheet_) note_separator_in(record_[Field::target]);
       return true;
     }
+  }
+
+  /// Of a hyperlink, a column of URLs takes where it leads, and any other what it shows.
+  void unpack_cells() {
+    for (std::size_t i = 0; i < cells_.size(); ++i) {
+      SheetCell cell = SheetCell::unpacked(cells_[i]);
+      const Field field = i < columns_.fields.size() ? columns_.fields[i] : Field::unknown;
+      const bool holds_urls = field == Field::target || field == Field::short_url;
+      const bool holds_keys =
+          field == Field::key || field == Field::custom_key || field == Field::short_url;
+      if (holds_urls && !cell.link.empty()) {
+        cell.text = url_of(cell);
+      } else if (cell.kind == SheetCell::Kind::missing && field != Field::unknown) {
+        record_.problem =
+            fmt::format("the column {} has an error, or a formula without a saved value",
+                        quote(columns_.names[i]));
+      } else if (cell.kind == SheetCell::Kind::converted && holds_keys) {
+        record_.problem = fmt::format("the spreadsheet has turned the key into {}; type it as text",
+                                      quote(cell.text));
+      }
+      cells_[i] = std::move(cell.text);
+    }
+  }
+
+  /// A spreadsheet keeps the old hyperlink when a URL is typed over.
+  std::string url_of(const SheetCell& cell) {
+    const std::string_view shown = trim_unicode(cell.text);
+    if (!is_plainly_url(shown) || !contains(shown, "://") || contains(shown, "...") ||
+        contains(shown, "…")) {
+      return cell.link;
+    }
+    if (percent_decode(cell.link) != percent_decode(shown) && cell.link != cell.text + '/') {
+      notes_.add(
+          fmt::format("(hyperlink {})", std::min<std::int64_t>(++stale_links_, 10)),
+          fmt::format("line {}: a cell shows {}, which is taken, but its hyperlink leads to {}",
+                      record_.line, quote(shown), quote(cell.link)));
+    }
+    return cell.text;
   }
 
   /// Drops empty cells from the end, and says whether the row is blank, a remark, the header again
@@ -170,6 +244,9 @@ class TableReader final : public RecordReader {
   }
 
   CsvDialect dialect_;
+  bool is_bare_list_ = false;
+  bool is_sheet_ = false;
+  std::int64_t stale_links_ = 0;
   std::vector<std::string> cells_;
 };
 

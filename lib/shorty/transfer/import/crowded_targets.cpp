@@ -22,22 +22,34 @@ std::size_t hash_of(const Link& link, bool with_creation_time) {
 
 }  // namespace
 
-bool CrowdedTargets::has_link_like(LinkTable& links, const Link& row, bool with_creation_time) {
-  if (knows(row)) return crowds_.at(crowd_of(row)).contains(hash_of(row, with_creation_time));
+void CrowdedTargets::add(Hashes& hashes, const Link& link) {
+  for (const bool with_creation_time : {false, true}) {
+    hashes.emplace(hash_of(link, with_creation_time), link.id);
+  }
+}
+
+std::optional<std::int64_t> CrowdedTargets::link_like(LinkTable& links, const Link& row,
+                                                      bool with_creation_time) {
+  const auto find_in = [&](const Hashes& hashes) -> std::optional<std::int64_t> {
+    const auto found =
+        hashes.empty() ? hashes.end() : hashes.find(hash_of(row, with_creation_time));
+    return found == hashes.end() ? std::nullopt : std::optional(found->second);
+  };
+  if (knows(row)) return find_in(crowds_.at(crowd_of(row)));
   Hashes hashes;
   std::size_t count = 0;
   links.find_alike(row, [&](const Link& link) {
-    hashes.insert({hash_of(link, false), hash_of(link, true)});
+    add(hashes, link);
     ++count;
     return false;
   });
-  const bool found = count > 0 && hashes.contains(hash_of(row, with_creation_time));
+  const std::optional<std::int64_t> id = find_in(hashes);
   if (count >= kCrowd) crowds_.emplace(crowd_of(row), std::move(hashes));
-  return found;
+  return id;
 }
 
 void CrowdedTargets::note(const Link& link) {
-  if (knows(link)) crowds_.at(crowd_of(link)).insert({hash_of(link, false), hash_of(link, true)});
+  if (knows(link)) add(crowds_.at(crowd_of(link)), link);
 }
 
 bool CrowdedTargets::knows(const Link& row) const {

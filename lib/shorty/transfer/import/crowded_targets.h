@@ -1,6 +1,7 @@
 #pragma once
 
-#include <boost/unordered/unordered_flat_set.hpp>
+#include <boost/unordered/unordered_flat_map.hpp>
+#include <optional>
 
 #include "shorty/base/string_map.h"
 #include "shorty/links/link_table.h"
@@ -12,8 +13,8 @@ namespace shorty {
 /// not grow with their number.
 class CrowdedTargets {
  public:
-  /// The link may have been visited or disabled since.
-  bool has_link_like(LinkTable& links, const Link& row, bool with_creation_time);
+  /// The link's ID. It may have been visited or disabled since.
+  std::optional<std::int64_t> link_like(LinkTable& links, const Link& row, bool with_creation_time);
 
   /// Call it for each link that is added.
   void note(const Link& link);
@@ -22,7 +23,10 @@ class CrowdedTargets {
   [[nodiscard]] bool knows(const Link& row) const;
 
  private:
-  using Hashes = boost::unordered_flat_set<std::size_t>;
+  /// The IDs of links by their hashes.
+  using Hashes = boost::unordered_flat_map<std::size_t, std::int64_t>;
+
+  static void add(Hashes& hashes, const Link& link);
 
   StringMap<Hashes> crowds_;
 };

@@ -1,11 +1,13 @@
 #include "shorty/transfer/import/import.h"
 
 #include <algorithm>
+#include <array>
 
 #include "shorty/base/text/escape.h"
 #include "shorty/transfer/import/placement.h"
 #include "shorty/transfer/import/report_backlog.h"
 #include "shorty/transfer/import/row_queue.h"
+#include "shorty/transfer/import/row_rights.h"
 
 namespace shorty {
 namespace {
@@ -54,10 +56,10 @@ class Import {
 
   /// Places the rows in `destination`, a transaction at a time, while the next ones are read.
   ImportSummary run_in_steps(Service& destination) {
-    const bool rehearsing = &destination != &service_;
+    rehearsing_ = &destination != &service_;
     RowReader reader = open();
-    Placement placement(destination, options_.actor,
-                        rehearsing ? Placement::Store::scratch : Placement::Store::real);
+    Placement placement(destination, options_,
+                        rehearsing_ ? Placement::Store::scratch : Placement::Store::real);
     RowQueue rows(reader);
     ReportBacklog backlog(listener_);
     for (bool started = false;;) {
@@ -68,7 +70,7 @@ class Import {
         report(*row, Outcome::rejected, listener_);
         rows.pop();
       } else {
-        if (!rehearsing && !std::exchange(started, true)) listener_.starts_writing();
+        if (!rehearsing_ && !std::exchange(started, true)) listener_.starts_writing();
         place_some(destination, placement, rows, backlog);
         backlog.relay();
       }
@@ -87,13 +89,14 @@ class Import {
     }
     if (rows == 0) return std::nullopt;
     listener_.starts_writing();
-    Placement placement(service_, options_.actor);
+    Placement placement(service_, options_);
     placement.stock_up(rows, rows_without_key);
     ReportBacklog backlog(listener_);
     backlog.relay_during([&] {
       try {
         service_.store().write_in(WriteScope::links,
                                   [&](Tables& tables) { place_all(tables, placement, backlog); });
+        placement.report_changes();
       } catch (const Error&) {
         if (!undoing_) throw;
       }
@@ -112,10 +115,9 @@ class Import {
   void place_some(Service& destination, Placement& placement, RowQueue& rows,
                   ImportListener& reports) {
     constexpr std::size_t kRowsBetweenLooks = 64;
-    const bool rehearsing = &destination != &service_;
     const RowQueue::Outlook outlook = rows.outlook(2 * most_placed_);
     placement.stock_up(outlook.rows, outlook.rows_without_key);
-    if (!rehearsing && committed_ && !is_alone()) clock_.sleep_ms(Pace::kGapMs);
+    if (!rehearsing_ && committed_ && !is_alone()) clock_.sleep_ms(Pace::kGapMs);
     std::int64_t worked_ms = 0;
     std::int64_t started_ms = 0;
     std::size_t bytes = 0;
@@ -125,6 +127,7 @@ class Import {
       placement.begin(tables);
       for (std::size_t placed = 1; ImportRow* row = rows.front(); ++placed) {
         for (const std::string& note : rows.take_notes()) reports.warn(note);
+        check_rights(real != nullptr ? *real : tables, options_.caller, *row, clock_.now());
         if (real != nullptr) placement.copy_rivals(*real, *row);
         const Outcome outcome = placement.place(*row);
         if (outcome == Outcome::out_of_stock) break;
@@ -136,15 +139,16 @@ class Import {
         if (!rows.is_ready_within(Pace::kLongestReadMs)) break;
         worked_ms = clock_.steady_ms() - started_ms;
         if (worked_ms < pace_.work_ms() || (was_alone && placed % kRowsBetweenLooks != 0)) continue;
-        was_alone = bytes < Pace::kAloneBytes && !rehearsing && is_alone();
+        was_alone = bytes < Pace::kAloneBytes && !rehearsing_ && is_alone();
         if (!was_alone) break;
       }
     };
     destination.store().write_in(WriteScope::links, [&](Tables& tables) {
-      if (!rehearsing) return work(tables, nullptr);
+      if (!rehearsing_) return work(tables, nullptr);
       service_.store().read([&](Tables& real) { work(tables, &real); });
     });
     pace_.learn(worked_ms, clock_.steady_ms() - started_ms - worked_ms);
+    placement.report_changes();
     committed_ = true;
   }
 
@@ -152,6 +156,7 @@ class Import {
     placement.begin(tables);
     RowReader reader = open();
     for (std::size_t count = 1; auto row = reader.next(); ++count) {
+      check_rights(tables, options_.caller, *row, clock_.now());
       const Outcome outcome = placement.place(*row);
       if (outcome == Outcome::out_of_stock) {
         fail(ErrorCode::unavailable, "the keys taken for this import ran out; run it again");
@@ -165,15 +170,32 @@ class Import {
   }
 
   void report(const ImportRow& row, Outcome outcome, ImportListener& listener) {
+    if (outcome == Outcome::merged) return;
     if (outcome == Outcome::unchanged) ++summary_.unchanged;
     if (outcome == Outcome::imported) ++summary_.imported;
-    if (outcome == Outcome::imported && !row.warning.empty()) {
+    if (outcome == Outcome::updated) ++summary_.updated;
+    if (row.error) {
+      ++summary_.rejected;
+      const std::string item = row.item == 0 ? "" : fmt::format("item {}: ", row.item);
+      listener.rejected(row.line, Error(row.error->code(), item + row.error->what()));
+    } else if (!row.warning.empty()) {
       listener.warn(fmt::format("line {}: {} {}", row.line, quote(row.link.key()), row.warning));
     }
-    if (!row.error) return;
-    ++summary_.rejected;
-    const std::string item = row.item == 0 ? "" : fmt::format("item {}: ", row.item);
-    listener.rejected(row.line, Error(row.error->code(), item + row.error->what()));
+    if (options_.lists_rows) listener.placed(result_of(row, outcome));
+  }
+
+  [[nodiscard]] RowResult result_of(const ImportRow& row, Outcome outcome) const {
+    constexpr std::array<const char*, 4> kNames{"imported", "updated", "unchanged", "rejected"};
+    RowResult result{row.line, kNames.at(static_cast<std::size_t>(outcome)), "", row.link.target,
+                     row.error ? row.error->what() : row.warning};
+    if (row.error || (rehearsing_ && !row.has_key)) return result;
+    const Domains::Entry* domain = rules_->domains().with_id(row.link.domain_id);
+    if (row.new_domain) {
+      result.short_url = BaseUrl(row.new_domain->url).short_url(row.link.key());
+    } else if (domain != nullptr) {
+      result.short_url = domain->base_url.short_url(row.link.key());
+    }
+    return result;
   }
 
   Service& service_;
@@ -185,6 +207,7 @@ class Import {
   ImportSummary summary_;
   Pace pace_;
   std::size_t most_placed_ = 16'384;
+  bool rehearsing_ = false;
   bool committed_ = false;
   bool undoing_ = false;
 };
@@ -193,14 +216,23 @@ class Import {
 
 ImportSummary import_links(Service& service, Store& scratch, const ByteSource& source,
                            const ImportOptions& options, ImportListener& listener) {
+  const auto has_user = [&] {
+    bool found = false;
+    service.store().read([&](Tables& tables) {
+      found = tables.accounts.user(accept_user_name(options.user)).has_value();
+    });
+    return found;
+  };
+  const bool names_new_user = options.user != options.caller.user && !has_user();
   Import run(service, source, options, listener);
-  if (!options.strict && !options.dry_run) return run.run_in_steps(service);
-  std::optional<ImportSummary> summary = options.dry_run ? std::nullopt : run.run_at_once();
+  std::optional<ImportSummary> summary;
+  if (!options.dry_run) summary = options.strict ? run.run_at_once() : run.run_in_steps(service);
+  if (names_new_user && has_user()) listener.warn(new_user_warning(options.user));
   if (!summary) {
     Service rehearsal(scratch, service.clock(), {.targets = TargetRules()});
     summary = run.run_in_steps(rehearsal);
   }
-  if (options.strict && summary->rejected > 0) summary->imported = 0;
+  if (options.strict && summary->rejected > 0) summary->imported = summary->updated = 0;
   return *summary;
 }
 

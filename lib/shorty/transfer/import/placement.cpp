@@ -3,7 +3,10 @@
 #include <algorithm>
 
 #include "shorty/base/text/escape.h"
+#include "shorty/links/fields/field_checks.h"
 #include "shorty/links/keys/lookup.h"
+#include "shorty/service/links/link_holders.h"
+#include "shorty/transfer/import/row_changes.h"
 
 namespace shorty {
 namespace {
@@ -20,6 +23,15 @@ std::optional<Link> holder_of(Tables& tables, std::int64_t domain_id, std::strin
 Outcome reject(ImportRow& row, const std::string& cause) {
   row.error = Error(ErrorCode::conflict, cause);
   return Outcome::rejected;
+}
+
+/// False, with the row rejected, past the limit, since the link's export could not be imported.
+bool append_keys(ImportRow& row, Link& link, const std::vector<std::string>& keys) {
+  link.other_aliases.insert(link.other_aliases.end(), keys.begin(), keys.end());
+  if (keys.empty() || link.other_aliases.size() <= kMaxOtherAliases) return true;
+  reject(row, fmt::format("the key {} would take the link {} over the limit of {} other keys",
+                          quote(keys.back()), quote(link.key()), kMaxOtherAliases));
+  return false;
 }
 
 }  // namespace
@@ -86,6 +98,7 @@ Outcome Placement::place(ImportRow& row) {
     return Outcome::merged;
   }
   if (ids_.size() == 0) return Outcome::out_of_stock;
+  const std::size_t own_warning_size = row.warning.size();
   // An export of a link that has been deleted since brings that very link back.
   std::optional<Link> deleted = link.id != 0 ? tables_->links.by_id(link.id) : std::nullopt;
   if (deleted && (!deleted->deleted_at || deleted->created_at != link.created_at ||
@@ -97,7 +110,10 @@ Outcome Placement::place(ImportRow& row) {
   if (link.id == 0) link.id = std::stoll(ids_.pop());
   find_group(link);
   const Outcome outcome = link.key().empty() ? place_keyless(row) : place_keyed(row, deleted);
+  // A link that is updated keeps its ID.
+  if (outcome == Outcome::updated) row.warning = row.warning.substr(0, own_warning_size);
   if (outcome != Outcome::imported) return outcome;
+  if (options_.update) settled_.insert(link.id);
   const VisitTotals had = deleted ? VisitTotals{deleted->visits, deleted->bots} : VisitTotals();
   if (link.visits > had.visits || link.bots > had.bots) {
     tables_->visits.put_totals(link.id,
@@ -122,7 +138,11 @@ bool Placement::add(Link& link) {
 
 Outcome Placement::place_keyless(ImportRow& row) {
   Link& link = row.link;
-  if (crowds_.has_link_like(tables_->links, link, row.has_creation_time)) return Outcome::unchanged;
+  if (const auto id = crowds_.link_like(tables_->links, link, row.has_creation_time)) {
+    if (options_.lists_rows) link.generated_key = tables_->links.by_id(*id).value_or(Link()).key();
+    row.warning.clear();
+    return Outcome::unchanged;
+  }
   while (keys_.size() > 0) {
     link.generated_key = keys_.pop();
     if (add(link)) return Outcome::imported;
@@ -139,13 +159,15 @@ Outcome Placement::place_keyed(ImportRow& row, const std::optional<Link>& delete
   std::vector<std::string> free_keys;
   for (std::string& key : link.keys()) {
     std::optional<Link> existing = holder_of(*tables_, link.domain_id, key);
-    if (existing && existing->target != link.target) {
+    const bool may_change = options_.update && existing && (!holder || holder->id == existing->id);
+    if (existing && existing->target != link.target && !may_change) {
       return reject(row, fmt::format("the key {} is taken, and leads to {}", quote(key),
                                      quote(existing->target)));
     }
     if (!existing) free_keys.push_back(std::move(key));
     if (!holder) holder = std::move(existing);
   }
+  if (holder && options_.update) return update(row, *holder, free_keys);
   if (holder) return add_keys(row, *holder, free_keys);
   if (!deleted) {
     fail(ErrorCode::unavailable, "the key {} leads to no link; run 'shorty check'",
@@ -160,26 +182,55 @@ Outcome Placement::place_keyed(ImportRow& row, const std::optional<Link>& delete
 /// For a row of which `holder` has some keys already.
 Outcome Placement::add_keys(ImportRow& row, const Link& holder,
                             const std::vector<std::string>& free_keys) {
-  if (free_keys.empty()) return Outcome::unchanged;
+  if (free_keys.empty()) {
+    const std::string fields = differing_fields(holder, link_matching(row, holder));
+    row.warning = fields.empty() ? ""
+                                 : fmt::format(
+                                       "differs from its link in {}; --update changes the "
+                                       "link to match",
+                                       fields);
+    return Outcome::unchanged;
+  }
   if (holder.user != row.link.user ||
       static_cast<const Destination&>(holder) != static_cast<const Destination&>(row.link)) {
     return reject(row, fmt::format("the link {} exists with another owner or other options, so "
                                    "the key {} is not added to it",
                                    quote(holder.key()), quote(free_keys.front())));
   }
-  // Past the limit, its own export could not be imported.
-  if (holder.other_aliases.size() + free_keys.size() > kMaxOtherAliases) {
-    return reject(row,
-                  fmt::format("the key {} would take the link {} over the limit of {} other keys",
-                              quote(free_keys.back()), quote(holder.key()), kMaxOtherAliases));
-  }
   Link extended = holder;
-  extended.other_aliases.insert(extended.other_aliases.end(), free_keys.begin(), free_keys.end());
+  if (!append_keys(row, extended, free_keys)) return Outcome::rejected;
   writer_->change(holder, extended, Action::import);
   row.warning = "joins the existing link " + quote(holder.key());
   row.link.visits = row.link.bots = 0;
   row.visit_counts.clear();
   return Outcome::imported;
+}
+
+Outcome Placement::update(ImportRow& row, const Link& holder,
+                          const std::vector<std::string>& free_keys) {
+  Link wanted = link_matching(row, holder);
+  const std::string fields = differing_fields(holder, wanted);
+  if (!settled_.insert(holder.id).second && !fields.empty()) {
+    return reject(row, fmt::format("an earlier row is for the link {} too, and differs in {}",
+                                   quote(holder.key()), fields));
+  }
+  if (fields.empty() && free_keys.empty()) {
+    row.warning.clear();
+    return Outcome::unchanged;
+  }
+  if (!append_keys(row, wanted, free_keys)) return Outcome::rejected;
+  try {
+    wanted.tags = accept_tags(wanted.tags);
+    const std::string owner = std::exchange(wanted.user, holder.user);
+    hand_over(*tables_, *writer_, actor_, wanted, owner);
+  } catch (const Error& error) {
+    if (error.code() == ErrorCode::unavailable) throw;
+    row.error = error;
+    return Outcome::rejected;
+  }
+  writer_->change(holder, wanted, Action::edit);
+  if (row.lacks_password && wanted.has_password) row.warning.clear();
+  return Outcome::updated;
 }
 
 void Placement::add_visit_counts(std::int64_t link_id, std::vector<VisitCount>& counts) {
@@ -192,6 +243,7 @@ void Placement::copy_rivals(Tables& real, const ImportRow& row) {
   const auto copy = [&](std::optional<Link> link) {
     if (!link || link->deleted_at) return false;
     link->user_id = 0;
+    find_group(*link);
     if (writer_->add(*link, Action::import) == LinkWriter::Added::added) crowds_.note(*link);
     return false;
   };

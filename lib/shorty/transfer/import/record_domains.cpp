@@ -30,6 +30,12 @@ const Domain* RecordDomains::added(std::string_view host) const {
   return host.empty() || domains.all().size() == 1 ? nullptr : domains.added(plain_domain(host));
 }
 
+std::string RecordDomains::folder_of(std::string_view host) const {
+  const Domains& domains = rules_.domains();
+  const std::string& path = domains.of_visit(plain_domain(host)).base_url.path();
+  return path.empty() ? "" : percent_decode(path).substr(1) + '/';
+}
+
 bool RecordDomains::wants(std::string_view host) {
   if (host.empty()) return true;
   const std::string plain = plain_domain(host);

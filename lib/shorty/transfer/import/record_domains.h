@@ -19,6 +19,11 @@ class RecordDomains {
   /// Whether to take keys that are on this host. Empty text says nothing about the host.
   bool wants(std::string_view host);
 
+  [[nodiscard]] bool wants_only_default() const { return wanted_ == "default"; }
+
+  /// The path of the domain that takes that host's keys, such as `go/`, or empty text.
+  [[nodiscard]] std::string folder_of(std::string_view host) const;
+
   /// The added domain with that host, or null.
   [[nodiscard]] const Domain* added(std::string_view host) const;
 

@@ -16,8 +16,17 @@ namespace {
 struct KeyCell {
   /// Empty unless it is a URL.
   std::string_view host;
-  std::string_view path;
+  /// Decoded, and without a slash at either end.
+  std::string path;
 };
+
+std::string plain_path(std::string_view path) {
+  if (path.ends_with('/')) path.remove_suffix(1);
+  if (path.starts_with('/')) path.remove_prefix(1);
+  if (!contains(path, '%')) return std::string(path);
+  std::string decoded = percent_decode(path);
+  return is_utf8(decoded) ? decoded : std::string(path);
+}
 
 KeyCell split_key_cell(std::string_view cell, bool is_url_column) {
   const std::size_t scheme_end = cell.find("://");
@@ -25,11 +34,38 @@ KeyCell split_key_cell(std::string_view cell, bool is_url_column) {
     cell.remove_prefix(scheme_end + 3);
   } else if (const std::size_t slash = cell.find('/');
              slash == std::string_view::npos || slash == 0 ||
-             !(is_url_column || contains(cell.substr(0, slash), '.'))) {
-    return {{}, cell};
+             !(is_url_column || looks_like_host(cell.substr(0, slash)))) {
+    return {{}, plain_path(cell)};
   }
   const std::string_view host = take_until(cell, '/');
-  return {host, cell.substr(0, cell.find_first_of("?#"))};
+  return {host, plain_path(cell.substr(0, cell.find_first_of("?#")))};
+}
+
+std::vector<std::string> custom_keys_in(const Record& record) {
+  const std::string& cell = record[Field::custom_key];
+  return cell.empty() ? std::vector<std::string>()
+                      : read_list(cell, contains(cell, '/') ? "|," : "");
+}
+
+/// With its last slash.
+std::string folder_shared_in(const LookAhead& file) {
+  std::optional<std::string> shared;
+  const auto meet = [&](std::string_view cell, bool is_url_column) {
+    const KeyCell url = split_key_cell(cell, is_url_column);
+    if (url.host.empty() || url.path.empty()) return;
+    if (!shared) shared = url.path;
+    const auto end =
+        std::mismatch(shared->begin(), shared->end(), url.path.begin(), url.path.end());
+    shared->erase(end.first, shared->end());
+    shared->resize(shared->rfind('/') + 1);
+  };
+  file.for_each([&](const Record& record) {
+    for (const std::string& cell : custom_keys_in(record)) meet(trim(cell), false);
+    meet(record[record[Field::short_url].empty() ? Field::key : Field::short_url],
+         !record[Field::short_url].empty());
+    return shared != "";
+  });
+  return shared.value_or("");
 }
 
 void add_key(Link& link, std::string key) {
@@ -82,25 +118,30 @@ void check_imported_key(std::string_view key) {
   }
 }
 
-std::string RecordKeys::key_of(std::string_view path, bool from_url) {
-  if (path.ends_with('/')) path.remove_suffix(1);
-  if (path.starts_with('/')) path.remove_prefix(1);
-  if (const std::size_t slash = path.rfind('/'); from_url && slash != std::string_view::npos) {
-    if (const std::string_view folder = path.substr(0, slash); notes_.wants("(folder)")) {
-      notes_.add("(folder)", fmt::format("short URLs have {} before their keys; end --base-url "
-                                         "with that path to keep them working",
-                                         quote(folder)));
-    }
-    path.remove_prefix(slash + 1);
+void RecordKeys::note_folder(std::string_view folder, std::string_view host) {
+  if (folder.empty() || folder == domains_.folder_of(host) || !notes_.wants("(folder)")) return;
+  notes_.add("(folder)", fmt::format("short URLs have {} before their keys; end --base-url with "
+                                     "that path to keep them working",
+                                     quote(folder.substr(0, folder.size() - 1))));
+}
+
+/// The key in the path of a short URL.
+std::string RecordKeys::without_folder(std::string path, std::string_view host) {
+  if (host.empty() || !contains(path, '/')) return path;
+  std::string folder = domains_.folder_of(host);
+  if (folder.empty() || !path.starts_with(folder)) {
+    if (!shared_folder_) shared_folder_ = folder_shared_in(file_);
+    folder = path.starts_with(*shared_folder_) ? *shared_folder_ : "";
   }
-  std::string decoded = percent_decode(path);
-  return is_utf8(decoded) ? decoded : std::string(path);
+  note_folder(folder, host);
+  return path.erase(0, folder.size());
 }
 
 bool RecordKeys::read(const Record& record, Link& link) {
-  std::string_view domain = split_key_cell(record[Field::short_url], true).host;
-  if (domain.empty()) domain = record[Field::domain];
-  if (domain.empty() && record.columns->has(Field::domain)) domain = "default";
+  const KeyCell short_url = split_key_cell(record[Field::short_url], true);
+  const bool is_on_default = record.columns->has(Field::domain) && record[Field::domain].empty();
+  std::string_view domain = short_url.host.empty() ? record[Field::domain] : short_url.host;
+  if (is_on_default && (domain.empty() || domains_.wants_only_default())) domain = "default";
   new_domain_.reset();
   // A link has one domain, so of several keys the first that is on an added one decides.
   const auto place_on = [&](std::string_view host) {
@@ -114,21 +155,30 @@ bool RecordKeys::read(const Record& record, Link& link) {
     return domains_.wants(domain);
   }
   bool has_keys = false;
-  const auto add = [&](std::string_view cell, bool is_url_column) {
-    if (cell.empty()) return;
+  const auto add = [&](KeyCell cell) {
     has_keys = true;
-    const KeyCell parts = split_key_cell(cell, is_url_column);
-    const std::string_view host = parts.host.empty() ? domain : parts.host;
+    const std::string_view host =
+        cell.host.empty() || cell.host == short_url.host ? domain : cell.host;
     if (!domains_.wants(host)) return;
     place_on(host);
-    add_key(link, key_of(parts.path, !parts.host.empty()));
+    add_key(link, without_folder(std::move(cell.path), cell.host));
   };
-  const std::string& custom = record[Field::custom_key];
-  for (const std::string& cell : read_list(custom, contains(custom, '/') ? "|," : "")) {
-    add(trim(cell), false);
+  for (const std::string& cell : custom_keys_in(record)) add(split_key_cell(trim(cell), false));
+  const std::string& key = record[Field::key];
+  // The column of keys says where the key starts in the short URL. Only the CSV of Shlink's web
+  // client has the whole path there.
+  const std::string named = short_url.path.empty() ? "" : plain_path(key);
+  if (named.empty() || !('/' + short_url.path).ends_with('/' + named)) {
+    if (!key.empty()) add(split_key_cell(key, false));
+    if (!record[Field::short_url].empty()) add(short_url);
+  } else if (record.columns->from_shlink &&
+             record.columns->name_of(Field::created) == "createdAt") {
+    add(short_url);
+  } else {
+    add({{}, named});
+    if (!link.alias.empty())
+      note_folder(short_url.path.substr(0, short_url.path.size() - named.size()), domain);
   }
-  add(record[Field::key], false);
-  add(record[Field::short_url], true);
   if (!has_keys) place_on(domain);
   return has_keys ? !link.alias.empty() : domains_.wants(domain);
 }

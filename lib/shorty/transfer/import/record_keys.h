@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -14,8 +15,9 @@ void check_imported_key(std::string_view key);
 /// Finds the keys in one file's records, and the domain that they are on.
 class RecordKeys {
  public:
-  RecordKeys(std::string_view wanted_domain, const LinkRules& rules, Notes& notes)
-      : domains_(wanted_domain, rules, notes), notes_(notes) {}
+  RecordKeys(const LookAhead& file, std::string_view wanted_domain, const LinkRules& rules,
+             Notes& notes)
+      : file_(file), domains_(wanted_domain, rules, notes), notes_(notes) {}
 
   /// Gives `link` the record's domain, and its keys if it has any. False if that domain is not the
   /// wanted one. Throws Error(invalid).
@@ -28,8 +30,12 @@ class RecordKeys {
   [[nodiscard]] const std::vector<std::string>& domains() const { return domains_.seen(); }
 
  private:
-  std::string key_of(std::string_view path, bool from_url);
+  std::string without_folder(std::string path, std::string_view host);
+  void note_folder(std::string_view folder, std::string_view host);
 
+  const LookAhead& file_;
+  /// What the paths of all short URLs start with, up to a slash. It is read when first needed.
+  std::optional<std::string> shared_folder_;
   RecordDomains domains_;
   Notes& notes_;
   std::shared_ptr<const Domain> new_domain_;

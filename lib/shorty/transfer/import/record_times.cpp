@@ -16,19 +16,19 @@ std::optional<SpelledTime> with_open_order(std::string_view cell) {
   return read_spelled_time(cell);
 }
 
-std::optional<DateOrder> order_shown_by(const ByteSource& source, const std::string& encoding) {
-  Notes unheard;
+std::optional<DateOrder> order_shown_by(const LookAhead& file) {
   std::optional<DateOrder> shown;
-  for (const auto records = open_records(source, unheard, encoding);
-       const Record* record = records->next();) {
+  bool agrees = true;
+  file.for_each([&](const Record& record) {
     for (const Field field : kTimeFields) {
-      const auto time = with_open_order((*record)[field]);
+      const auto time = with_open_order(record[field]);
       const auto order = time ? time->evident_order() : std::nullopt;
-      if (order && shown && order != shown) return std::nullopt;
+      agrees &= !order || !shown || order == shown;
       if (order) shown = order;
     }
-  }
-  return shown;
+    return agrees;
+  });
+  return agrees ? shown : std::nullopt;
 }
 
 /// How Go, MySQL and Chhoto URL write that there is no time.
@@ -44,7 +44,7 @@ void RecordTimes::settle_order_for(const Record& record) {
     if (order_) return;
     const auto time = with_open_order(record[field]);
     if (!time || !time->is_ambiguous()) continue;
-    order_ = order_shown_by(source_, options_.encoding);
+    order_ = order_shown_by(file_);
     if (!order_) {
       fail(ErrorCode::invalid,
            "line {}: the file does not show whether {} has its day or its month first; give "
@@ -62,10 +62,9 @@ std::optional<UnixMs> RecordTimes::instant_of(SpelledTime time, Field field) {
   if (!time.offset_ms && !options_.zone && notes_.wants("(zone)")) {
     notes_.add("(zone)", "times without a zone are read as UTC; --timezone names another");
   }
-  const auto instant =
-      from_civil(time.civil, time.offset_ms ? Zone::utc : options_.zone.value_or(Zone::utc));
-  if (!instant) return std::nullopt;
-  return *instant - time.offset_ms.value_or(options_.offset_ms);
+  if (!time.offset_ms && options_.zone) return options_.zone->instant_of(time.civil);
+  const auto instant = from_civil(time.civil, Zone::utc);
+  return instant ? std::optional(*instant - time.offset_ms.value_or(0)) : std::nullopt;
 }
 
 std::optional<UnixMs> RecordTimes::read(const Record& record, Field field) {

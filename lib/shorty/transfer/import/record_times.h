@@ -8,8 +8,8 @@ namespace shorty {
 /// Turns one file's cells into instants.
 class RecordTimes {
  public:
-  RecordTimes(const ByteSource& source, const ReadOptions& options, Notes& notes)
-      : source_(source), options_(options), notes_(notes), order_(options.date_order) {}
+  RecordTimes(const LookAhead& file, const ReadOptions& options, Notes& notes)
+      : file_(file), options_(options), notes_(notes), order_(options.date_order) {}
 
   /// Reads the whole file ahead the first time that a record's day and month could be either way
   /// round. Throws Error(invalid) if the file does not settle it.
@@ -21,7 +21,7 @@ class RecordTimes {
  private:
   std::optional<UnixMs> instant_of(SpelledTime time, Field field);
 
-  const ByteSource& source_;
+  const LookAhead& file_;
   const ReadOptions& options_;
   Notes& notes_;
   std::optional<DateOrder> order_;

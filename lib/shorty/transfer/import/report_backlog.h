@@ -5,13 +5,13 @@
 #include <optional>
 #include <string>
 
-#include "shorty/transfer/import/import.h"
+#include "shorty/transfer/import/import_messages.h"
 
 namespace shorty {
 
 /// Keeps what an import reports until a listener has time for it, so that work which holds the
 /// write lock never waits for a pager or a paused terminal. Messages overflow to a temporary file.
-class ReportBacklog final : public ImportListener {
+class ReportBacklog final : public MessageWriter {
  public:
   explicit ReportBacklog(ImportListener& listener) : listener_(listener) {}
 
@@ -21,8 +21,6 @@ class ReportBacklog final : public ImportListener {
   /// Tells the listener what has been reported so far.
   void relay();
 
-  void rejected(std::int64_t line, const Error& error) override;
-  void warn(std::string_view message) override;
   /// Only the latest is kept.
   void progress(double share, const ImportSummary& so_far) override;
 
@@ -32,7 +30,7 @@ class ReportBacklog final : public ImportListener {
     ImportSummary so_far;
   };
 
-  void push(const std::string& message);
+  void write(const std::string& message) override;
   std::optional<std::string> pop();
 
   ImportListener& listener_;

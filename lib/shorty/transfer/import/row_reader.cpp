@@ -7,8 +7,13 @@
 #include "shorty/base/text/escape.h"
 #include "shorty/base/text/text.h"
 #include "shorty/links/fields/field_checks.h"
+#include "shorty/links/urls/paste_mistakes.h"
+#include "shorty/links/urls/query.h"
 #include "shorty/transfer/export/export.h"
 #include "shorty/transfer/formats/cell_values.h"
+#include "shorty/transfer/import/record_rules.h"
+#include "shorty/transfer/import/row_rights.h"
+#include "shorty/transfer/workbooks/workbook.h"
 
 namespace shorty {
 namespace {
@@ -71,9 +76,13 @@ RowReader::RowReader(const ByteSource& source, const ReadOptions& options, const
       rules_(rules),
       now_(now),
       default_user_(accept_user_name(options.user)),
-      records_(open_records(source, notes_, options.encoding)),
-      keys_(options.domain, rules, notes_),
-      times_(source, options, notes_) {}
+      added_tags_(accept_tags(options.tags)),
+      sheet_(open_sheet(source, options.sheet, notes_)),
+      file_(sheet_ ? LookAhead{*sheet_, "UTF-8"} : LookAhead{source, options.encoding}),
+      records_(open_records(file_.source, notes_, file_.encoding)),
+      keys_(file_, options.domain, rules, notes_),
+      times_(file_, options, notes_),
+      golinks_(file_) {}
 
 std::optional<ImportRow> RowReader::next() {
   while (const Record* record = records_->next()) {
@@ -113,20 +122,21 @@ bool RowReader::fill(const Record& record, ImportRow& row) {
   Link& link = row.link;
   if (!keys_.read(record, link)) return false;
   row.new_domain = keys_.new_domain();
-  const std::string& target = record[Field::target];
-  if (target.empty()) {
-    fail(ErrorCode::invalid, "{} has no target URL",
-         link.key().empty() ? "the row" : "the link " + quote(link.key()));
+  row.given = columns.given;
+  row.has_key = !link.key().empty();
+  if (flag_in(record, Field::is_pattern, false)) {
+    fail(ErrorCode::invalid, "{} is a regular expression, and a key is one path",
+         quote(link.key()));
   }
-  if (columns.from_golink && contains(target, "{{")) {
-    fail(ErrorCode::invalid, "the link {} is a golink template, which shorty cannot run: {}",
-         quote(link.key()), quote(target));
-  }
-  link.target = rules_.accept_target(target);
-  link.title = accept_title(record[Field::title]);
+  read_target(record, row);
+  const std::string title = clipped_title(record[Field::title]);
+  if (title.size() < record[Field::title].size()) row.warn("has its title cut to fit the limit");
+  link.title = accept_title(title);
   auto tags = read_list(record[Field::tags], columns.from_shorty ? "|" : "|,;");
   std::erase_if(tags, [](const std::string& tag) { return trim(tag).empty(); });
+  tags.insert(tags.end(), added_tags_.begin(), added_tags_.end());
   link.tags = accept_tags(tags);
+  if (!record[Field::owner].empty()) row.given.add("userId");
   link.user = record[Field::owner].empty() ? default_user_ : accept_user_name(record[Field::owner]);
   link.id = count_in(record, Field::id, INT64_MAX - 1);
 
@@ -144,21 +154,72 @@ bool RowReader::fill(const Record& record, ImportRow& row) {
   if (const std::int64_t status = count_in(record, Field::redirect_status)) {
     link.redirect_status = accept_redirect_status(status);
   }
-  link.forward_query = flag_in(record, Field::forward_query, columns.from_golink);
-  link.forward_path = flag_in(record, Field::forward_path, columns.from_golink);
-  if (flag_in(record, Field::redirect_rules, false)) {
-    row.warn("loses its redirect rules, so every visitor goes to its main target");
-  }
+  // The CSV of Shlink's web client does not say, and in Shlink a link forwards unless told not to.
+  link.forward_query =
+      flag_in(record, Field::forward_query, columns.from_golink || columns.from_shlink);
+  link.replace_query = link.forward_query && columns.from_shlink;
+  link.forward_path =
+      flag_in(record, Field::forward_path, columns.from_golink && link.path_template.empty());
+  read_rules(record, row);
   read_access(record, row);
   link.shared = options_.shared && !columns.from_shorty && !link.disabled;
   read_own_fields(record, rules_, now_, link);
+  if (options_.is_members) keep_to_members_fields(row, default_user_, notes_);
   return true;
+}
+
+void RowReader::read_target(const Record& record, ImportRow& row) {
+  Link& link = row.link;
+  const std::string& target = record[Field::target];
+  if (target.empty()) {
+    fail(ErrorCode::invalid, "{} has no target URL",
+         link.key().empty() ? "the row" : "the link " + quote(link.key()));
+  }
+  if (!record.columns->from_golink) {
+    link.target = with_utm_cells(rules_.accept_target(target), record);
+    if (record.columns->from_shorty) return;
+    if (const auto mistake = paste_mistake(link.target)) row.warn("may be wrong: " + *mistake);
+    return;
+  }
+  const GolinkTarget golink = golinks_.read(link.key(), target);
+  link.path_template =
+      field_text(rules_.accept(link_field("template"), golink.path_template, now_));
+  link.target = rules_.accept_target(golink.target);
+  if (golink.differs_in_slashes) row.warn("keeps the slashes in a path, which golink encoded");
+}
+
+std::string RowReader::with_utm_cells(std::string target, const Record& record) {
+  for (const std::string& cell : record.utm_cells) {
+    const std::string_view name = std::string_view(cell).substr(0, cell.find('='));
+    if (options_.utm_columns) {
+      target = rules_.accept_url(with_utm(target, cell));
+    } else if (notes_.wants(name)) {
+      notes_.add(name, fmt::format("the column {} is not carried over; --utm-columns puts it into "
+                                   "the targets",
+                                   quote(name)));
+    }
+  }
+  return target;
+}
+
+void RowReader::read_rules(const Record& record, ImportRow& row) {
+  if (record.redirect_rules) {
+    const LinkField& field = link_field("rules");
+    row.given.add(field.name);
+    const auto lose = [&](const std::string& cause) { row.warn(cause); };
+    field.access.set(row.link,
+                     rules_.accept(field, rules_from_shlink(*record.redirect_rules, lose), now_));
+  } else if (flag_in(record, Field::redirect_rules, false)) {
+    row.warn(
+        "loses its redirect rules, which the file lacks, so every visitor goes to its main target");
+  }
 }
 
 void RowReader::read_access(const Record& record, ImportRow& row) {
   Link& link = row.link;
   const auto disable = [&](std::string_view cause) {
     link.disabled = true;
+    row.lacks_password = false;
     row.warn(fmt::format("comes in disabled, since {}", cause));
   };
   link.disabled =
@@ -166,18 +227,23 @@ void RowReader::read_access(const Record& record, ImportRow& row) {
   if (any_is_not(record, Field::banned, false)) disable("it is banned, deleted or private");
 
   const std::string& hash = record[Field::password_hash];
-  link.has_password = !hash.empty() && is_password_hash(hash);
+  link.has_password = !hash.empty() && !options_.is_members && is_password_hash(hash);
   if (link.has_password) {
     link.password_hash = hash;
   } else if (!means_nothing(hash) || any_is_not(record, Field::password, false)) {
+    const bool was_open = !link.disabled;
     disable(
         "its password cannot be carried over; set one with 'shorty edit KEY --password-stdin "
         "--enable'");
+    row.lacks_password = was_open;
   }
 
   const std::string status = plain_name(record[Field::status]);
-  if (status.empty() || is_one_of(status, kOpenWords)) return;
-  if (is_one_of(status, "301 302 307 308")) {
+  if (status.empty()) return;
+  if (is_one_of(status, kOpenWords) || read_flag(status) == true) {
+    row.given.add("disabled");
+  } else if (is_one_of(status, "301 302 307 308")) {
+    row.given.add("redirectStatus");
     link.redirect_status = accept_redirect_status(count_in(record, Field::status));
   } else if (read_flag(status) == false ||
              is_one_of(status,
@@ -185,7 +251,8 @@ void RowReader::read_access(const Record& record, ImportRow& row) {
                        "suspended paused expired private hidden draft unpublished protected locked "
                        "internal restricted secret confidential")) {
     disable("its status is " + quote(record[Field::status]));
-  } else if (!read_flag(status)) {
+    row.given.add("disabled");
+  } else {
     notes_.add("(status)", fmt::format("a status such as {} on line {} is not carried over, and "
                                        "its link is live",
                                        quote(record[Field::status]), record.line));

@@ -5,6 +5,7 @@
 #include "shorty/base/error.h"
 #include "shorty/links/fields/link_input.h"
 #include "shorty/stats/visits.h"
+#include "shorty/transfer/import/golink_targets.h"
 #include "shorty/transfer/import/record_keys.h"
 #include "shorty/transfer/import/record_times.h"
 
@@ -23,7 +24,13 @@ struct ImportRow {
 
   /// Its ID is 0 and its keys are empty if the file has none.
   Link link;
+  /// The fields that the row has a say in. The others have their usual values.
+  FieldSet given;
+  /// These two are of the row, whatever its link is given later.
+  bool has_key = false;
   bool has_creation_time = false;
+  /// It is disabled only because its password cannot be carried over.
+  bool lacks_password = false;
   /// The domain that it is on, if that has to be added first.
   std::shared_ptr<const Domain> new_domain;
   std::vector<VisitCount> visit_counts;
@@ -50,6 +57,9 @@ class RowReader {
 
  private:
   bool fill(const Record& record, ImportRow& row);
+  void read_target(const Record& record, ImportRow& row);
+  std::string with_utm_cells(std::string target, const Record& record);
+  void read_rules(const Record& record, ImportRow& row);
   void read_access(const Record& record, ImportRow& row);
   void finish();
 
@@ -57,10 +67,15 @@ class RowReader {
   const LinkRules& rules_;
   const UnixMs now_;
   const std::string default_user_;
+  const std::vector<std::string> added_tags_;
   Notes notes_;
+  /// Null unless the file is a workbook.
+  const std::unique_ptr<ByteSource> sheet_;
+  const LookAhead file_;
   std::unique_ptr<RecordReader> records_;
   RecordKeys keys_;
   RecordTimes times_;
+  GolinkTargets golinks_;
   std::int64_t rows_ = 0;
   std::int64_t skipped_ = 0;
 };

@@ -6,6 +6,7 @@
 
 #include "shorty/base/error.h"
 #include "shorty/base/text/escape.h"
+#include "shorty/base/text/text.h"
 #include "shorty/base/text/unicode.h"
 
 namespace shorty {
@@ -18,12 +19,12 @@ struct Signature {
   std::string_view meaning;
 };
 
-constexpr std::string_view kWorkbook = "a workbook (.xlsx, .xls, .ods) or a ZIP; save it as CSV";
 constexpr std::array<Signature, 5> kNotText{{
-    {"PK\x03\x04", kWorkbook},
-    {"\xD0\xCF\x11\xE0", kWorkbook},
+    {"\xD0\xCF\x11\xE0",
+     "an .xls workbook, or one with a password; save it as CSV or as plain .xlsx"},
     {"\x1F\x8B", "compressed; use: gunzip -c FILE | shorty import -"},
     {"%PDF-", "a PDF; export the links as CSV or JSON"},
+    {"PGDMP", "a dump of PostgreSQL; restore it, and export the table of links as CSV"},
     {"SQLite format 3\0"sv, "a SQLite database; export its links first, see shorty-migrate(7)"},
 }};
 
@@ -107,6 +108,17 @@ std::string TextWindow::lines_not_in_utf8() const {
 std::size_t line_size(std::string_view text) {
   const auto ends_line = [](char c) { return c == '\n' || c == '\r'; };
   return static_cast<std::size_t>(std::find_if(text.begin(), text.end(), ends_line) - text.begin());
+}
+
+std::vector<std::string_view> first_lines(std::string_view text, std::size_t most) {
+  std::vector<std::string_view> lines;
+  while (!text.empty() && lines.size() < most) {
+    const std::string_view line = text.substr(0, line_size(text));
+    if (!trim(line).empty()) lines.push_back(line);
+    text.remove_prefix(line.size());
+    text.remove_prefix(line_end_size(text));
+  }
+  return lines;
 }
 
 std::size_t line_end_size(std::string_view text) {

@@ -3,6 +3,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "shorty/transfer/sources/encodings.h"
 #include "shorty/transfer/sources/files.h"
@@ -15,8 +16,8 @@ inline constexpr std::size_t kMaxRecordBytes = 1'048'576;
 /// Where neither the caller nor the file's start gives the encoding, bytes arrive as they are.
 class TextWindow {
  public:
-  /// `encoding` may be empty. Throws Error(invalid), with the way out, for a workbook, an archive
-  /// or a database, and later for bytes that are not in `encoding`.
+  /// `encoding` may be empty. Throws Error(invalid), with the way out, for an old workbook, an
+  /// archive or a database, and later for bytes that are not in `encoding`.
   TextWindow(const ByteSource& source, const std::string& encoding);
 
   /// What is left of the text, or more than kMaxRecordBytes of it. It lasts until the next call.
@@ -52,6 +53,9 @@ class TextWindow {
 
 /// The size of the first line of `text`, without its end.
 std::size_t line_size(std::string_view text);
+
+/// Up to that many, without the blank ones. They view `text`.
+std::vector<std::string_view> first_lines(std::string_view text, std::size_t most);
 
 /// The size of the CR, LF or CRLF that `text` starts with, or 0.
 std::size_t line_end_size(std::string_view text);

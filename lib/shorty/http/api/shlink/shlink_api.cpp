@@ -140,8 +140,8 @@ void run_shlink_route(const Call& call, Response& response) {
     throw ShlinkProblem(405, "method-not-allowed", "Method not allowed",
                         "this route takes " + match.other_methods);
   }
-  Call routed{call.site,        call.request, call.received,   call.path,
-              match.parameters, {},           call.logged_user};
+  Call routed{call.site,        call.request, call.received,    call.path,
+              match.parameters, {},           call.logged_user, call.exchange};
   if (match.route->access == Access::caller)
     routed.caller = shlink_caller(call, *match.route, response);
   match.route->handler(routed, response);
