@@ -26,6 +26,20 @@ def test_export_and_check_take_no_statement_for_each_link(shorty, postgres):
         assert 0 < statements(postgres, shorty, *command) < 60, command
 
 
+def test_a_page_of_an_export_reads_only_its_own_totals(shorty):
+    shorty.create()
+    query(shorty.db, """
+        INSERT INTO links (id, generated_key, target, created_at, target_hash, user_id,
+                           redirect_status, forward_query, forward_path, disabled)
+        SELECT id + n, n, target, 0, n, user_id, 302, 0, 0, 0 FROM links, generate_series(1, 5000) n;
+        INSERT INTO visit_totals (link_id, visits, bots) SELECT id, 1, 0 FROM links; ANALYZE""")
+    reads = ("SELECT seq_tup_read + idx_tup_fetch FROM pg_stat_user_tables "
+             "WHERE relname = 'visit_totals' AND seq_tup_read + idx_tup_fetch > 5000")
+    assert len(shorty.lines("export")) == 5001
+    ((rows,),) = wait_for(lambda: query(shorty.db, reads), "PostgreSQL's statistics")
+    assert rows < 10_000
+
+
 def test_a_search_uses_the_trigram_index(shorty):
     key = shorty.create("https://example.com/Москва")
     add_plain_links(shorty, 1100)

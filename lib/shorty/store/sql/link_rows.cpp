@@ -40,11 +40,12 @@ std::int64_t target_hash(std::string_view target) {
 std::string select_links(std::string_view conditions, std::string_view joined) {
   std::string columns;
   for (const LinkField* field : stored_fields()) columns += fmt::format(", l.{}", field->column);
+  // Adding zero keeps PostgreSQL from a merge join, which reads all earlier totals for each page.
   return fmt::format(
       "SELECT l.id, (SELECT name FROM users WHERE id = l.user_id), (SELECT name FROM "
       "user_groups WHERE l.group_id != 0 AND id = l.group_id AND is_removed = 0), v.visits, "
       "v.bots{} FROM {}links "
-      "l LEFT JOIN visit_totals v ON v.link_id = l.id WHERE {}",
+      "l LEFT JOIN visit_totals v ON v.link_id = l.id + 0 WHERE {}",
       columns, joined, conditions);
 }
 
