@@ -111,8 +111,8 @@ void Context::warn_of_missing_database() const {
   if (!parts_->service || parts_->storage->sqlite() == nullptr) return;
   const auto db = settings_.get(setting::kDb);
   if (!db || access(db->as_path.c_str(), F_OK) == 0) return;
-  print_message(fmt::format("warning: there is no database at {}; check {}", quote(db->as_path),
-                            settings_.origin(setting::kDb)));
+  print_message(fmt::format("warning: there is no database at {}; check {}",
+                            quote_path(db->as_path), settings_.origin(setting::kDb)));
 }
 
 }  // namespace shorty::cli

@@ -48,7 +48,7 @@ int run_backup(Context& context) {
                               .integer("bytes", summary.bytes)
                               .finish());
   } else if (context.output().is_terminal()) {
-    print_message(fmt::format("wrote {}; links: {}", quote(file), summary.links));
+    print_message(fmt::format("wrote {}; links: {}", quote_path(file), summary.links));
   }
   return 0;
 }

@@ -39,7 +39,7 @@ int run_check(Context& context) {
   }
   if (!sound) {
     fail(ErrorCode::unavailable, "the database {} is damaged; restore a backup",
-         quote(file != nullptr ? file->path() : server->name()));
+         quote_path(file != nullptr ? file->path() : server->name()));
   }
   return 0;
 }

@@ -26,7 +26,7 @@ int run_copy(Context& context) {
   if (summary.source_in_use) {
     print_message(fmt::format(
         "warning: a server seems to be using {}; what it writes from now on is not in the copy",
-        quote(source->path())));
+        quote_path(source->path())));
   }
   context.output().line(
       context.json()

@@ -42,7 +42,7 @@ int login(Context& context) {
   }
   const std::string path = save_login(saved);
   print_message(fmt::format("logged in to {} as {}; the token is in {}", server.text(),
-                            quote(user->text), quote(path)));
+                            quote(user->text), quote_path(path)));
   if (context.json()) {
     context.output().line(JsonWriter()
                               .string("server", server.text())

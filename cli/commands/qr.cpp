@@ -42,7 +42,7 @@ QrRequest read_qr_request(const Arguments& arguments) {
     const std::string name = to_lower(*request.file);
     if (request.format.empty()) request.format = name.ends_with(".svg") ? "svg" : "png";
     if (!name.ends_with('.' + request.format)) {
-      fail(ErrorCode::invalid, "the name {} must end in {}", quote(*request.file),
+      fail(ErrorCode::invalid, "the name {} must end in {}", quote_path(*request.file),
            arguments.has("format") ? '.' + request.format : ".png or .svg");
     }
   }
@@ -69,7 +69,8 @@ std::string path_in(const std::string& folder, const std::string& name) {
   std::error_code failure;
   std::filesystem::create_directories(folder, failure);
   if (failure)
-    fail(ErrorCode::unavailable, "cannot make the folder {}: {}", quote(folder), failure.message());
+    fail(ErrorCode::unavailable, "cannot make the folder {}: {}", quote_path(folder),
+         failure.message());
   return (std::filesystem::path(folder) / name).string();
 }
 
@@ -79,7 +80,7 @@ void write_file(const std::string& path, std::string_view bytes) {
       file != nullptr && std::fwrite(bytes.data(), 1, bytes.size(), file) == bytes.size();
   if (file != nullptr && std::fclose(file) == 0 && written) return;
   const std::string cause = system_message(errno);
-  fail(ErrorCode::unavailable, "cannot write {}: {}", quote(path), cause);
+  fail(ErrorCode::unavailable, "cannot write {}: {}", quote_path(path), cause);
 }
 
 void draw(Context& context, const QrCode& code, std::string_view short_url) {

@@ -17,7 +17,7 @@ std::string text_to_rewrite(const std::string& path) {
   std::string text = file.read(0, file.size());
   if (contains(text, '\0')) {
     fail(ErrorCode::invalid, "{} is not plain text, Markdown or HTML in UTF-8; save it as that",
-         path == "-" ? "standard input" : quote(path));
+         path == "-" ? "standard input" : quote_path(path));
   }
   return text;
 }

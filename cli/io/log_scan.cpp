@@ -20,7 +20,7 @@ namespace {
 class LogFile {
  public:
   explicit LogFile(const std::optional<std::string>& path)
-      : name_(path ? quote(*path) : "standard input"),
+      : name_(path ? quote_path(*path) : "standard input"),
         is_owned_(path.has_value()),
         descriptor_(path ? open(path->c_str(), O_RDONLY | O_CLOEXEC) : STDIN_FILENO) {
     if (descriptor_ < 0) fail_to_read();

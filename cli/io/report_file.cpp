@@ -15,10 +15,10 @@ ReportFile::ReportFile(std::string path, const std::string& input_path) : path_(
   if (std::filesystem::is_regular_file(path_, missing) &&
       (std::filesystem::equivalent(path_, input_path == "-" ? "/dev/stdin" : input_path, missing) ||
        FileSource(path_).read(0, 15) == "SQLite format 3")) {
-    fail(ErrorCode::invalid, "--report would overwrite {}; name another file", quote(path_));
+    fail(ErrorCode::invalid, "--report would overwrite {}; name another file", quote_path(path_));
   }
   if (!std::ofstream(path_, std::ios::app)) {
-    fail(ErrorCode::invalid, "cannot write {}: {}", quote(path_), system_message(errno));
+    fail(ErrorCode::invalid, "cannot write {}: {}", quote_path(path_), system_message(errno));
   }
 }
 
@@ -43,7 +43,7 @@ void ReportFile::write(bool taken_back) {
     file << (taken_back ? undone : standing) << "\r\n";
   }
   if (!file.flush()) {
-    fail(ErrorCode::unavailable, "cannot write {}: {}", quote(path_), system_message(errno));
+    fail(ErrorCode::unavailable, "cannot write {}: {}", quote_path(path_), system_message(errno));
   }
 }
 

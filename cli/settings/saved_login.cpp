@@ -42,7 +42,7 @@ std::optional<SavedLogin> read_login() {
   }
   if (login.server.empty() || login.token.empty()) {
     fail(ErrorCode::invalid, "the login in {} is damaged; run 'shorty login' or 'shorty logout'",
-         quote(path));
+         quote_path(path));
   }
   return login;
 }
@@ -66,7 +66,7 @@ std::string save_login(const SavedLogin& login) {
   if (file >= 0) close(file);
   if (is_saved) return path;
   if (file >= 0) unlink(draft.c_str());
-  fail(ErrorCode::unavailable, "cannot save the login in {}: {}", quote(path), cause);
+  fail(ErrorCode::unavailable, "cannot save the login in {}: {}", quote_path(path), cause);
 }
 
 bool forget_login() {
@@ -74,7 +74,7 @@ bool forget_login() {
   if (unlink(path.c_str()) == 0) return true;
   if (errno == ENOENT) return false;
   const std::string cause = system_message(errno);
-  fail(ErrorCode::unavailable, "cannot remove the login in {}: {}", quote(path), cause);
+  fail(ErrorCode::unavailable, "cannot remove the login in {}: {}", quote_path(path), cause);
 }
 
 }  // namespace shorty::cli

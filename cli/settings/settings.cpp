@@ -53,7 +53,7 @@ void Settings::add_file(const std::string& path, SettingSource source) {
     const auto found = std::find_if(known.begin(), known.end(), [&](const Declaration* setting) {
       return setting->option.name == line.key;
     });
-    const std::string origin = fmt::format("{} in {}", quote(line.key), quote(path));
+    const std::string origin = fmt::format("{} in {}", quote(line.key), quote_path(path));
     if (found == known.end() || *found == &setting::kConfig) {
       fail(ErrorCode::invalid, "unknown key {}; keys are named like the flags, as in base-url",
            origin);

@@ -19,7 +19,7 @@ std::string read_file(const std::string& path) {
   file.read(content.data(), static_cast<std::streamsize>(content.size()));
   if (!file.eof()) {
     const std::string cause = file ? "it is over the limit of 64 KiB" : system_message(errno);
-    fail(ErrorCode::invalid, "cannot read the settings file {}: {}", quote(path), cause);
+    fail(ErrorCode::invalid, "cannot read the settings file {}: {}", quote_path(path), cause);
   }
   content.resize(static_cast<std::size_t>(file.gcount()));
   return content;
@@ -35,7 +35,7 @@ std::string text_of(const toml::node& node, std::string_view key, const std::str
   if (time.view().empty()) {
     fail(ErrorCode::invalid,
          "{} in {}, line {}, must be a string, a whole number or a boolean; the keys are flat",
-         quote(key), quote(path), node.source().begin.line);
+         quote(key), quote_path(path), node.source().begin.line);
   }
   return time.str();
 }
@@ -47,7 +47,7 @@ std::vector<FileSetting> read_settings_file(const std::string& path) {
   try {
     table = toml::parse(read_file(path));
   } catch (const toml::parse_error& error) {
-    fail(ErrorCode::invalid, "the settings file {} is not TOML at line {}: {}", quote(path),
+    fail(ErrorCode::invalid, "the settings file {} is not TOML at line {}: {}", quote_path(path),
          error.source().begin.line, error.description());
   }
   std::vector<FileSetting> settings;

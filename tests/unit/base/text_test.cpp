@@ -13,6 +13,7 @@ TEST_CASE("escape_controls leaves nothing that a terminal acts on") {
   CHECK(escape_controls("a\tb\r\n\x1b[2J\x7f") == R"(a\tb\r\n\x1b[2J\x7f)");
   CHECK(escape_controls("\xc2\x9b \xe2\x80\xa8 \xff é") == R"(\u009b \u2028 \xff é)");
   CHECK(quote(std::string(500, 'a')) == "'" + std::string(110, 'a') + "...'");
+  CHECK(quote_path(std::string(500, 'a') + "/b.db").ends_with("/b.db'"));
 }
 
 TEST_CASE("percent_decode keeps what is not an escape") {

@@ -55,11 +55,10 @@ std::string escape_controls(std::string_view text) {
   return escaped;
 }
 
-std::string quote(std::string_view text) {
-  constexpr int kMaxCharacters = 110;
+std::string quote(std::string_view text, int max_characters) {
   std::string_view shown = before_password(text);
   std::string_view rest = shown;
-  for (int i = 0; i < kMaxCharacters && !rest.empty(); ++i) take_code_point(rest);
+  for (int i = 0; i < max_characters && !rest.empty(); ++i) take_code_point(rest);
   shown.remove_suffix(rest.size());
   return "'" + escape_controls(shown) + (shown.size() == text.size() ? "'" : "...'");
 }

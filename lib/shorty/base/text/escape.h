@@ -11,7 +11,10 @@ std::string escape_controls(std::string_view text);
 
 /// A user's value for a message: escaped, shortened, and in single quotes. Of a database URL
 /// with a password, only the scheme shows.
-std::string quote(std::string_view text);
+std::string quote(std::string_view text, int max_characters = 110);
+
+/// The same for a file, whose name at the end must not be cut off.
+inline std::string quote_path(std::string_view path) { return quote(path, 1024); }
 
 /// Safe in HTML or XML, as text or as a quoted attribute.
 std::string escape_markup(std::string_view text);

@@ -18,7 +18,7 @@ namespace {
 void require(bool worked, std::string_view verb, const std::string& path) {
   if (worked) return;
   const std::string cause = system_message(errno);
-  fail(ErrorCode::unavailable, "cannot {} {}: {}", verb, quote(path), cause);
+  fail(ErrorCode::unavailable, "cannot {} {}: {}", verb, quote_path(path), cause);
 }
 
 void make_private_folder(const std::filesystem::path& path) {

@@ -76,7 +76,7 @@ ApiClient::ApiClient(BaseUrl server, std::string token, const std::string& ca_fi
   }
   if (!ca_file.empty() && access(ca_file.c_str(), R_OK) != 0) {
     const std::string cause = system_message(errno);
-    fail(ErrorCode::invalid, "cannot read the CA file {}: {}", quote(ca_file), cause);
+    fail(ErrorCode::invalid, "cannot read the CA file {}: {}", quote_path(ca_file), cause);
   }
   client_ = std::make_unique<httplib::Client>(server_.origin());
   client_->set_connection_timeout(kConnectTimeoutS);

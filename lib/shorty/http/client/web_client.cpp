@@ -64,7 +64,7 @@ WebClient::WebClient(std::string ca_file, std::string ca_setting)
     : ca_file_(std::move(ca_file)), ca_setting_(std::move(ca_setting)) {
   if (ca_file_.empty() || access(ca_file_.c_str(), R_OK) == 0) return;
   const std::string cause = system_message(errno);
-  fail(ErrorCode::invalid, "cannot read {}, the file of {}: {}", quote(ca_file_), ca_setting_,
+  fail(ErrorCode::invalid, "cannot read {}, the file of {}: {}", quote_path(ca_file_), ca_setting_,
        cause);
 }
 

@@ -56,7 +56,7 @@ class CountryDatabase::Contents {
 
   [[noreturn]] void refuse_as_damaged(int status) const {
     fail(ErrorCode::invalid, "the country database {} is damaged, or not an .mmdb file: {}",
-         quote(path_), MMDB_strerror(status));
+         quote_path(path_), MMDB_strerror(status));
   }
 
   [[nodiscard]] File private_copy() const {
@@ -72,7 +72,7 @@ class CountryDatabase::Contents {
       return copy;
     }
     const std::string cause = system_message(errno);
-    fail(ErrorCode::invalid, "cannot read the country database {}: {}", quote(path_), cause);
+    fail(ErrorCode::invalid, "cannot read the country database {}: {}", quote_path(path_), cause);
   }
 
   /// MaxMind and DB-IP have it in one place, and IPinfo in another.
@@ -111,7 +111,7 @@ class CountryDatabase::Contents {
     }
     if (!has_country) {
       fail(ErrorCode::invalid, "the database {} has no countries; get a country or a city database",
-           quote(path_));
+           quote_path(path_));
     }
   }
 

@@ -23,7 +23,7 @@ int open_without_waiting(const std::string& path) {
   const int opened = open(path.c_str(), flags | O_CLOEXEC, S_IRUSR | S_IWUSR | S_IRGRP);
   if (opened < 0) {
     const std::string cause = system_message(errno);
-    fail(ErrorCode::unavailable, "cannot open the access log {}: {}", quote(path), cause);
+    fail(ErrorCode::unavailable, "cannot open the access log {}: {}", quote_path(path), cause);
   }
   return opened;
 }

@@ -18,7 +18,7 @@ void check_loaded(int status, std::string_view what, const std::string& path) {
   const auto code = ERR_get_error();
   ERR_clear_error();
   const char* reason = ERR_reason_error_string(code);
-  fail(ErrorCode::invalid, "cannot use {} as the TLS {}: {}", quote(path), what,
+  fail(ErrorCode::invalid, "cannot use {} as the TLS {}: {}", quote_path(path), what,
        ERR_SYSTEM_ERROR(code) ? system_message(ERR_GET_REASON(code))
        : reason != nullptr    ? reason
                               : "it is not a PEM file");
@@ -65,10 +65,10 @@ std::string Certificate::date_fault(UnixMs now) const {
   // One that was issued a moment ago must not be refused because this clock is a little behind.
   constexpr std::int64_t kClockErrorMs = 300 * kSecondMs;
   if (now > expires_at_)
-    return fmt::format("the certificate {} expired at {}", quote(files_.chain),
+    return fmt::format("the certificate {} expired at {}", quote_path(files_.chain),
                        format_time(expires_at_));
   if (now + kClockErrorMs < starts_at_)
-    return fmt::format("the certificate {} is not valid until {}", quote(files_.chain),
+    return fmt::format("the certificate {} is not valid until {}", quote_path(files_.chain),
                        format_time(starts_at_));
   return {};
 }

@@ -20,7 +20,7 @@ namespace {
 using Mode = SqliteConnection::Mode;
 
 [[noreturn]] void fail_to_write(const std::string& destination) {
-  fail(ErrorCode::unavailable, "cannot write the backup {}: {}", quote(destination),
+  fail(ErrorCode::unavailable, "cannot write the backup {}: {}", quote_path(destination),
        system_message(errno));
 }
 
@@ -83,24 +83,26 @@ void check_replaceable(const std::string& path, const std::string& destination) 
   }
   for (const char* suffix : {"-wal", "-shm", "-journal"}) {
     if (destination == path + suffix) {
-      fail(ErrorCode::invalid, "{} belongs to the database; name another file", quote(destination));
+      fail(ErrorCode::invalid, "{} belongs to the database; name another file",
+           quote_path(destination));
     }
   }
   if (access((destination + "-wal").c_str(), F_OK) == 0 && access(destination.c_str(), F_OK) != 0) {
     fail(ErrorCode::conflict, "the log {} would damage the backup; remove it or name another file",
-         quote(destination + "-wal"));
+         quote_path(destination + "-wal"));
   }
   struct stat status {};
   if (stat(destination.c_str(), &status) != 0) return;
   if (is_same_file(status, path) || is_same_file(status, path + "-wal")) {
-    fail(ErrorCode::invalid, "{} is the database itself; name another file", quote(destination));
+    fail(ErrorCode::invalid, "{} is the database itself; name another file",
+         quote_path(destination));
   }
   if (!S_ISREG(status.st_mode)) {
-    fail(ErrorCode::invalid, "{} is a folder or a device; name a file", quote(destination));
+    fail(ErrorCode::invalid, "{} is a folder or a device; name a file", quote_path(destination));
   }
   if (status.st_size > 0 && !is_backup(destination)) {
     fail(ErrorCode::conflict, "{} exists and is not a backup; remove it or name another file",
-         quote(destination));
+         quote_path(destination));
   }
 }
 
@@ -128,7 +130,7 @@ BackupSummary back_up(const std::string& path, const std::string& destination, C
       fail(ErrorCode::unavailable,
            "the database {} is damaged, so no backup was made; run "
            "'shorty check'",
-           quote(path));
+           quote_path(path));
     }
     put_counters_ahead(copy);
     summary.links = copy.integer("SELECT count(*) FROM links");

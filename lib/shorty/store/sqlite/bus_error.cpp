@@ -36,7 +36,7 @@ void explain_bus_errors(const std::string& index_path) {
     message_size = fmt::format(
                        "shorty: {} was truncated while in use, or the database was, or its disk "
                        "fails; run 'shorty check' before restarting\n",
-                       quote(index_path))
+                       quote_path(index_path))
                        .copy(message.data(), message.size());
     struct sigaction action {};
     action.sa_sigaction = on_bus_error;

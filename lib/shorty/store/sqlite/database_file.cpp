@@ -19,7 +19,7 @@ constexpr off_t kSmallestDatabaseBytes = 512;
 
 [[noreturn]] void fail_on(std::string_view action, const std::string& path) {
   const int cause = errno;
-  fail(ErrorCode::unavailable, "cannot {} the database {}: {}", action, quote(path),
+  fail(ErrorCode::unavailable, "cannot {} the database {}: {}", action, quote_path(path),
        cause == ENOSPC   ? "the disk is full"
        : cause == EACCES ? system_message(cause) + "; run as its owner, or name another with --db"
                          : system_message(cause));
@@ -61,7 +61,7 @@ DatabaseFile inspect_database_file(const std::string& path) {
   }
   if (!S_ISREG(status.st_mode)) {
     fail(ErrorCode::unavailable, "{} is {}, not a shorty database; name a file with --db",
-         quote(path), S_ISDIR(status.st_mode) ? "a folder" : "a device or a pipe");
+         quote_path(path), S_ISDIR(status.st_mode) ? "a folder" : "a device or a pipe");
   }
   if (access(path.c_str(), R_OK) != 0) fail_on("read", path);
   if (status.st_size > 0 && status.st_size < kSmallestDatabaseBytes)

@@ -39,7 +39,7 @@ std::optional<FileWatch::Status> FileWatch::Watched::look() const {
 #endif
   const int cause = errno;
   if (cause == ENOENT || cause == ENOTDIR) return std::nullopt;
-  fail(ErrorCode::unavailable, "cannot look at {}: {}", quote(path), system_message(cause));
+  fail(ErrorCode::unavailable, "cannot look at {}: {}", quote_path(path), system_message(cause));
 }
 
 bool FileWatch::Watched::is(const std::optional<Status>& found) const {
@@ -90,10 +90,10 @@ std::optional<std::string> FileWatch::find_loss() {
   for (const Watched* watched : {&file_, &log_, &index_}) {
     const auto found = watched->look();
     if (!watched->is(found)) {
-      return quote(watched->path) + (found ? " was replaced" : " was deleted or moved");
+      return quote_path(watched->path) + (found ? " was replaced" : " was deleted or moved");
     }
     if (found && watched == &index_) {
-      if (found->bytes < index_bytes_) return quote(index_.path) + " was truncated";
+      if (found->bytes < index_bytes_) return quote_path(index_.path) + " was truncated";
       index_bytes_ = found->bytes;
     }
   }
@@ -122,11 +122,11 @@ std::optional<std::string> FileWatch::find_damage() {
                    (bytes < file_bytes_ || (steady && state.copied_frames == state.frames));
   if (cut || !header.uses_log) {
     file_damaged_ = true;
-    return quote(file_.path) + " was truncated or overwritten";
+    return quote_path(file_.path) + " was truncated or overwritten";
   }
   file_bytes_ = bytes;
   if (!steady) return std::nullopt;
-  if (!log_whole) return quote(log_.path) + " was truncated or overwritten";
+  if (!log_whole) return quote_path(log_.path) + " was truncated or overwritten";
   log_state_ = state;
   return std::nullopt;
 }
@@ -144,7 +144,7 @@ void FileWatch::salvage(SqliteConnection& idle) {
   const std::string aside = fmt::format("{}.orphaned-{}", log_.path, log_.opened.inode);
   if (std::rename(log_.path.c_str(), aside.c_str()) != 0) return;
   if (index_.is(index_.look())) unlink(index_.path.c_str());
-  log(LogLevel::warn, "the log of the lost database is now " + quote(aside));
+  log(LogLevel::warn, "the log of the lost database is now " + quote_path(aside));
 }
 
 }  // namespace shorty

@@ -58,19 +58,21 @@ std::string uri_of(const std::string& path, SqliteConnection::Mode mode) {
 }  // namespace
 
 Error not_a_shorty_database(std::string_view path) {
-  return {ErrorCode::unavailable,
-          fmt::format("{} is not a shorty database; choose another file with --db", quote(path))};
+  return {
+      ErrorCode::unavailable,
+      fmt::format("{} is not a shorty database; choose another file with --db", quote_path(path))};
 }
 
 Error full_disk(std::string_view path) {
-  return {ErrorCode::unavailable,
-          fmt::format("the disk is full, so {} cannot be written; free some space", quote(path))};
+  return {
+      ErrorCode::unavailable,
+      fmt::format("the disk is full, so {} cannot be written; free some space", quote_path(path))};
 }
 
 Error read_only_database(std::string_view path) {
   return {ErrorCode::unavailable,
           fmt::format("the database {} is read-only; check its permissions and its folder's",
-                      quote(path))};
+                      quote_path(path))};
 }
 
 SqliteConnection::SqliteConnection(std::string path, Mode mode, LockPatience& patience)
@@ -119,12 +121,13 @@ void SqliteConnection::check(int status) const {
     case SQLITE_NOTADB: throw not_a_shorty_database(path_);
     case SQLITE_READONLY: throw read_only_database(path_);
     case SQLITE_CORRUPT:
-      fail(ErrorCode::unavailable, "the database {} is damaged; restore a backup", quote(path_));
+      fail(ErrorCode::unavailable, "the database {} is damaged; restore a backup",
+           quote_path(path_));
     case SQLITE_BUSY:
       fail(ErrorCode::unavailable, "another process kept {} busy for over {}; try again",
-           quote(path_), format_duration(patience_.limit_ms));
+           quote_path(path_), format_duration(patience_.limit_ms));
     default:
-      fail(ErrorCode::unavailable, "cannot use the database {}: {}", quote(path_),
+      fail(ErrorCode::unavailable, "cannot use the database {}: {}", quote_path(path_),
            from_system ? system_message(cause) : escape_controls(sqlite3_errmsg(handle_.get())));
   }
 }

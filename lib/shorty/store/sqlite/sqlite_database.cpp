@@ -41,7 +41,7 @@ void refuse_if_log_was_taken_away(const SqliteConnection& unread, Clock& clock) 
   }
   fail(ErrorCode::unavailable,
        "another process still uses {}, whose -wal or -shm file was deleted or moved; stop it first",
-       quote(unread.path()));
+       quote_path(unread.path()));
 }
 
 }  // namespace

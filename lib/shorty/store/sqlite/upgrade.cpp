@@ -55,7 +55,7 @@ void upgrade_file(SqliteConnection& writer, Clock& clock) {
   const auto before_upgrade = [&](int version) {
     old_version = version;
     const std::string name = fmt::format("{}.schema-{}", path, version);
-    log(LogLevel::info, fmt::format("upgrading {} from schema {} to {}", quote(path), version,
+    log(LogLevel::info, fmt::format("upgrading {} from schema {} to {}", quote_path(path), version,
                                     current_schema_version()));
     keep_copy(path, name, clock);
     kept = name;
@@ -67,13 +67,13 @@ void upgrade_file(SqliteConnection& writer, Clock& clock) {
     // The database is its own copy, and a full disk needs the room.
     if (!kept.empty()) unlink(kept.c_str());
     fail(ErrorCode::unavailable, "{} needs an upgrade, which failed and changed nothing: {}",
-         quote(path), error.what());
+         quote_path(path), error.what());
   }
   if (kept.empty()) return;
   log(LogLevel::warn,
       fmt::format("upgraded {} to schema {}, which older releases cannot use; the database as it "
                   "was is kept in {}",
-                  quote(path), current_schema_version(), quote(kept)));
+                  quote_path(path), current_schema_version(), quote_path(kept)));
 }
 
 void UpgradedCopy::read(SqliteConnection& original,

@@ -44,9 +44,10 @@ FileSource::FileSource(const std::string& path) : FileSource() {
   descriptor_ = path == "-" ? dup(STDIN_FILENO) : open(path.c_str(), O_RDONLY | O_CLOEXEC);
   struct stat status {};
   if (descriptor_ < 0 || fstat(descriptor_, &status) != 0) {
-    fail(ErrorCode::invalid, "cannot open {}: {}", quote(path), system_message(errno));
+    fail(ErrorCode::invalid, "cannot open {}: {}", quote_path(path), system_message(errno));
   }
-  if (S_ISDIR(status.st_mode)) fail(ErrorCode::invalid, "{} is a folder, not a file", quote(path));
+  if (S_ISDIR(status.st_mode))
+    fail(ErrorCode::invalid, "{} is a folder, not a file", quote_path(path));
   if (S_ISREG(status.st_mode)) {
     start_ = static_cast<std::uint64_t>(lseek(descriptor_, 0, SEEK_CUR));
     size_ = std::max(static_cast<std::uint64_t>(status.st_size), start_) - start_;
