@@ -23,7 +23,8 @@ def report_of(cli):
 
 def test_utm_columns_go_into_the_target_when_asked(cli):
     sheet = f"key,url,utm_source,UTM Medium,utmost\na,{PAGE}?utm_source=old&x=%7e#top,a&b c,,1\n"
-    assert "'utm_source' is not carried over; --utm-columns" in run_import(cli, sheet, "--dry-run")[1]
+    messages = run_import(cli, sheet, "--dry-run")[1]
+    assert "'utm_source' is not carried over; --utm-columns" in messages
     messages = run_import(cli, sheet + f"b,{PAGE},,mail\n", "--utm-columns")[1]
     assert cli.lines("resolve", "a", "b") == [
         PAGE + "?utm_source=a%26b%20c&x=%7e#top", PAGE + "?utm_medium=mail"]
@@ -31,7 +32,8 @@ def test_utm_columns_go_into_the_target_when_asked(cli):
 
 
 def test_a_row_that_differs_says_so_and_update_makes_an_edit_of_it(cli):
-    run_import(cli, f"key,url,title,tags,clicks\na,{PAGE},Old,x,5\nb,{PAGE},Same,,\n", "--tag", "all")
+    run_import(cli, f"key,url,title,tags,clicks\na,{PAGE},Old,x,5\nb,{PAGE},Same,,\n",
+               "--tag", "all")
     cli.ok("edit", "a", "--status", "301")
     before = cli.json("show", "a")
     assert before["tags"] == ["x", "all"]
@@ -81,7 +83,8 @@ def test_an_edited_export_changes_only_what_was_edited(cli, form):
     edited = cli.ok("export", "--format", form).replace("Before", "After")
     for flags in ["--dry-run"], []:
         summary, messages = run_import(cli, edited, "--update", *flags)
-        assert summary == "0 imported, 1 unchanged, 0 rejected, 1 updated" and "line" not in messages
+        assert summary == "0 imported, 1 unchanged, 0 rejected, 1 updated"
+        assert "line" not in messages
     assert cli.ok("export") == before.replace("Before", "After")
 
 
@@ -112,8 +115,9 @@ def test_the_report_overwrites_neither_the_input_nor_a_database(shorty):
 
 
 @pytest.mark.parametrize("zone, times", [
-    ("Europe/Zurich", {"2024-03-31 01:59": "2024-03-31T00:59", "2024-03-31 03:00": "2024-03-31T01:00",
-                       "2024-10-27 03:00": "2024-10-27T02:00", "2061-07-01 12:00": "2061-07-01T10:00"}),
+    ("Europe/Zurich", {
+        "2024-03-31 01:59": "2024-03-31T00:59", "2024-03-31 03:00": "2024-03-31T01:00",
+        "2024-10-27 03:00": "2024-10-27T02:00", "2061-07-01 12:00": "2061-07-01T10:00"}),
     ("America/St_Johns", {"1999-01-01 12:00": "1999-01-01T15:30"}),
     ("Asia/Tokyo", {"2090-07-01 12:00": "2090-07-01T03:00"}),
     ("local", {"2024-01-01 12:00": "2024-01-01T01:00"}),

@@ -13,6 +13,7 @@ def targets(links):
 
 @pytest.mark.parametrize("rows, columns", [
     (f"{PAGE}/1,spring,Spring sale\n{PAGE}/2?a=b,jobs,Jobs\n", "target, key, title"),
+    (f"{PAGE}/1,spring,Spring\tsale\n{PAGE}/2?a=b,jobs,Our jobs\n", "target, key, title"),
     (f"{PAGE}/1,spring\n{PAGE}/2,jobs\n", None),
     (f'spring;"{PAGE}/1";2024-01-31;7\njobs;{PAGE}/2?a=b;2024-02-01;9\n', "key, target, 3, 4"),
     (f"Spring sale\t{PAGE}/1\tspring\t301\nOur jobs\t{PAGE}/2?a=b\tjobs\t302\n",
@@ -145,6 +146,7 @@ def test_shlinks_csv_has_its_base_path_in_the_codes(shorty):
 
 @pytest.mark.parametrize("content, expected, warning", [
     (f"source,target,regex,code,type\n/a,{PAGE},0,301,url\n", {"redirectStatus": 301}, "'type'"),
+    (f"source,target,code\n/a,{PAGE},301.0\n", {"redirectStatus": 301}, ""),
     (f"code,url\na,{PAGE}\n", {"redirectStatus": 302}, ""),
     (f"path,originalURL\na,{PAGE}\n", {}, ""),
     (f"Source,URL\n/a,{PAGE}\n", {}, ""),
@@ -196,15 +198,16 @@ def test_other_documents_are_refused_by_name(shorty, content, name):
 
 
 def test_golink_leads_where_it_did(shorty):
-    links, messages = imported(shorty, "\n".join(json.dumps({"Short": short, "Long": long}) for
-                                                short, long in [
+    rows = [
         ("chat", "/MeetUp"), ("room", "/chat/7"), ("meet-up", PAGE + "/meet/"),
         ("app", PAGE + "#/projects"), ("find", PAGE + "?q=a"), ("raw", PAGE + "/{{.Path}}/edit"),
         ("bug", PAGE + "/{{if .Path}}show?id={{QueryEscape .Path}}{{else}}all{{end}}"),
         ("ticket", "/bug"), ("wiki", PAGE + "{{with .Path}}/{{. | PathEscape}}{{end}}"),
         ("loop", "/loop"), ("lost", "/nowhere"), ("host", "https://{{.Path}}.example.com/"),
         ("open", PAGE + "{{if .Path}}/{{.Path}}"), ("upper", PAGE + "/{{ToUpper .Path}}"),
-    ]), code=2)
+    ]
+    links, messages = imported(
+        shorty, "\n".join(json.dumps({"Short": key, "Long": url}) for key, url in rows), code=2)
     visits = {"chat/x?y=1": "/meet/x?y=1", "room": "/meet/7", "app": "#/projects",
               "app/42": "#/projects/42", "find/b": "?q=a/b", "raw/a/b": "/a/b/edit", "bug": "/all",
               "bug/a/b+c": "/show?id=a%2Fb%2Bc", "ticket/1": "/show?id=1", "wiki": "",
@@ -227,10 +230,12 @@ def test_shlink_leads_where_it_did(shorty):
              shlink_rule(4, "office", ("ip-address", None, "10.1.*.*")),
              shlink_rule(5, "pair", ("query-param", "a", "b, c")),
              shlink_rule(6, "flag", ("valueless-query-param", "flag", None)),
-             shlink_rule(7, "never"), shlink_rule(8, "past", ("before-date", None, "2020-01-01T00:00:00+01:00"))]
+             shlink_rule(7, "never"),
+             shlink_rule(8, "past", ("before-date", None, "2020-01-01T00:00:00+01:00"))]
     links, messages = imported(shorty, [
-        {"shortCode": "a", "shortUrl": "https://s.test/a", "longUrl": PAGE + "?own=1", "domain": None,
-         "forwardQuery": True, "hasRedirectRules": True, "redirectRules": {"redirectRules": rules},
+        {"shortCode": "a", "shortUrl": "https://s.test/a", "longUrl": PAGE + "?own=1",
+         "domain": None, "forwardQuery": True, "hasRedirectRules": True,
+         "redirectRules": {"redirectRules": rules},
          "visitsSummary": {"total": 100, "nonBots": 60, "bots": 40}},
         {"shortCode": "b", "shortUrl": "https://b.test/b", "longUrl": PAGE, "domain": "b.test"},
     ], "--domain", "default")

@@ -43,10 +43,12 @@ def test_each_kind_of_cell(cli, kind):
         "calc": "/formula", "stale": "/after"}
     assert holds(links["menu"], title='Café,  "€5"\na_x0041_b', visits=1204,
                  creationTime="2024-02-01T08:30:15.000Z")
-    assert holds(links["123456789012"], title="Linked title", creationTime="2024-01-01T23:00:00.000Z")
+    assert holds(links["123456789012"], title="Linked title",
+                 creationTime="2024-01-01T23:00:00.000Z")
     assert holds(links["007"], title="2024", creationTime="2024-01-02T23:00:00.000Z")
     for message in ["only the sheet 'Brand A' is imported", "with links: 'Brand B'\n",
-                    f"line 8: a cell shows '{PAGE}/after'", "line 9: the spreadsheet has turned the key",
+                    f"line 8: a cell shows '{PAGE}/after'",
+                    "line 9: the spreadsheet has turned the key",
                     "line 10: the column 'Key' has an error"]:
         assert message in messages
 
@@ -73,7 +75,8 @@ def test_what_other_writers_of_xlsx_do(shorty):
         </x:sheetData></x:worksheet>"""
     links, messages = imported(shorty, workbook("xlsx", {SHEET: lambda _: sheet}), code=2)
     assert list(links) == ["1000"] and links["1000"]["creationTime"] == "2024-01-31T09:00:00.000Z"
-    assert "line 3: the column 'key' has an error" in messages and "line 4: the spreadsheet" in messages
+    assert "line 3: the column 'key' has an error" in messages
+    assert "line 4: the spreadsheet" in messages
     links, _ = imported(shorty, workbook("xlsx", {
         "xl/workbook.xml": replacing(b'date1904="false"', b'date1904="1"')}), code=2)
     assert links["menu"]["creationTime"] == "2028-02-02T09:30:15.000Z"

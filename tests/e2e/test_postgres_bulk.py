@@ -31,7 +31,8 @@ def test_a_page_of_an_export_reads_only_its_own_totals(shorty):
     query(shorty.db, """
         INSERT INTO links (id, generated_key, target, created_at, target_hash, user_id,
                            redirect_status, forward_query, forward_path, disabled)
-        SELECT id + n, n, target, 0, n, user_id, 302, 0, 0, 0 FROM links, generate_series(1, 5000) n;
+        SELECT id + n, n, target, 0, n, user_id, 302, 0, 0, 0
+        FROM links, generate_series(1, 5000) n;
         INSERT INTO visit_totals (link_id, visits, bots) SELECT id, 1, 0 FROM links; ANALYZE""")
     reads = ("SELECT seq_tup_read + idx_tup_fetch FROM pg_stat_user_tables "
              "WHERE relname = 'visit_totals' AND seq_tup_read + idx_tup_fetch > 5000")

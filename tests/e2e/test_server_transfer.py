@@ -15,7 +15,8 @@ MIB = 2**20
 
 
 def client_of(shorty, server, tmp_path, user, *flags):
-    return Shorty(tmp_path / user, SHORTY_SERVER=server.url, SHORTY_TOKEN=shorty.token(user, *flags))
+    return Shorty(tmp_path / user, SHORTY_SERVER=server.url,
+                  SHORTY_TOKEN=shorty.token(user, *flags))
 
 
 def wide_rows(count):
@@ -59,7 +60,8 @@ def test_a_long_reply_keeps_its_place_among_others_and_ends_cleanly_over_tls(sho
         connection.sendall(b"".join(
             b"%s /api/v1/export HTTP/1.1\r\nHost: localhost\r\nConnection: %s\r\n\r\n" % each
             for each in [(b"GET", b"keep-alive"), (b"HEAD", b"keep-alive"), (b"GET", b"close")]))
-        replies = [reply.split(b"\r\n\r\n") for reply in read_to_end(connection).split(b"HTTP/1.1 ")]
+        received = read_to_end(connection)
+    replies = [reply.split(b"\r\n\r\n") for reply in received.split(b"HTTP/1.1 ")]
     assert [body for _, body in replies[1:]] == [exported, b"", exported]
     assert all(b"Content-Length: %d" % len(exported) in head for head, _ in replies[1:])
 
@@ -68,8 +70,9 @@ def test_an_upload_may_come_in_chunks(shorty, server):
     server.usual_token = shorty.token("dana")
     rows = wide_rows(200).encode()
     reply = server.post("/api/v1/import?dryRun=true", iter([rows[:MIB], rows[MIB:], b"bad,bad"]))
-    assert reply.json == {"imported": 200, "unchanged": 0, "rejected": 1, "updated": 0, "messages": [
-        {"line": 202, "code": "invalid", "detail": reply.json["messages"][0]["detail"]}]}
+    assert reply.json | {"messages": []} == {
+        "imported": 200, "unchanged": 0, "rejected": 1, "updated": 0, "messages": []}
+    assert [(each["line"], each["code"]) for each in reply.json["messages"]] == [(202, "invalid")]
     assert shorty.ok("list") == ""
 
 
@@ -131,9 +134,11 @@ def test_a_members_rows_obey_the_rules_of_create(shorty, server, tmp_path, flags
     own = {"otherKeys": [], "longURL": PAGE}
     rows = [({"key": "mine", "owner": "dana"}, None), ({"url": PAGE + "/keyless"}, None),
             ({"key": "x", "owner": "tester"}, "denied"), ({"key": "theirs"}, "conflict"),
-            ({"key": "theirs", "url": PAGE + "/secret"}, "conflict"), ({"key": "THEIRS"}, "conflict"),
+            ({"key": "theirs", "url": PAGE + "/secret"}, "conflict"),
+            ({"key": "THEIRS"}, "conflict"),
             ({"key": "theirs/beneath"}, "denied"), ({"key": retired}, "conflict"),
-            ({"key": "a b"}, "invalid"), ({"key": "past", "expires": "2020-01-01T00:00Z"}, "invalid"),
+            ({"key": "a b"}, "invalid"),
+            ({"key": "past", "expires": "2020-01-01T00:00Z"}, "invalid"),
             (own | {"key": "d", "domain": "new.example"}, "denied"),
             (own | {"key": "g", "group": "new"}, "not_found")]
     result = dana.run("--json", "import", "-", *flags, stdin=json.dumps(
@@ -147,7 +152,7 @@ def test_a_members_rows_obey_the_rules_of_create(shorty, server, tmp_path, flags
         dana.fails(6, "import", "-", *refused, stdin=PAGE)
 
 
-def test_a_member_exports_their_own_links_and_imports_no_ids_hashes_or_counts(shorty, server, tmp_path):
+def test_a_member_exports_their_own_and_imports_no_ids_hashes_or_counts(shorty, server, tmp_path):
     dana = client_of(shorty, server, tmp_path, "dana")
     shorty.create(PAGE, "--shared")
     key = dana.create(PAGE, "--password-stdin", stdin="secret\n")
@@ -160,5 +165,5 @@ def test_a_member_exports_their_own_links_and_imports_no_ids_hashes_or_counts(sh
     assert all(f"{what} are ignored" in result.stderr for what in ("IDs", "counts", "marks"))
     link = shorty.json_lines("export")[-1]
     assert link["id"] != "77" and "comes in disabled" in result.stderr
-    assert [link[name] for name in ("alias", "generatedKey", "passwordHash", "visits", "disabled")] == [
-        "Zz9Zz9Zz", None, None, 0, True]
+    fields = "alias", "generatedKey", "passwordHash", "visits", "disabled"
+    assert [link[name] for name in fields] == ["Zz9Zz9Zz", None, None, 0, True]

@@ -43,6 +43,7 @@ bool is_plainly_url(std::string_view cell) {
 bool is_path(std::string_view cell) { return cell.starts_with('/') && !cell.starts_with("//"); }
 
 bool is_redirect_code(std::string_view cell) {
+  if (cell.ends_with(".0")) cell.remove_suffix(2);
   return cell.size() == 3 && cell >= "301" && cell <= "308";
 }
 

@@ -153,11 +153,11 @@ class ColumnMatch {
     const std::string& name = plain_[column];
     const ColumnSample& sample = samples_[column];
     if (field == Field::redirect_status) {
-      return !is_one_of(name, "code type") || sample.all(is_redirect_code);
+      return !is_one_of(name, "code type") || sample.most(is_redirect_code);
     }
     if (field == Field::short_url) return !sample.holds_labels();
     if (field != Field::key || columns_.from_shorty) return true;
-    if (name == "code") return !sample.all(is_redirect_code);
+    if (name == "code") return !sample.most(is_redirect_code);
     // `Source` is a key beside `Target`, but a campaign's source beside `URL`.
     return !is_one_of(name, "source from") || sample.all(is_path) ||
            (target_ != kNoRank && is_one_of(plain_[target_], "target destination dest to"));

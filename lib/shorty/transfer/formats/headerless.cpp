@@ -43,7 +43,10 @@ bool is_cut_from_first_url(const std::vector<Cells>& rows) {
 std::optional<Cells> guess_column_names(const std::vector<Cells>& rows, char separator) {
   std::size_t width = 0;
   for (const Cells& row : rows) width = std::max(width, row.size());
-  if (width < 2) return std::nullopt;
+  const auto has_cells = [](const Cells& row) { return row.size() > 1; };
+  // One stray tab in a title must not make it a table of tabs.
+  const std::ptrdiff_t cut_rows = std::count_if(rows.begin(), rows.end(), has_cells);
+  if (width < 2 || (separator == '\t' && 2 * cut_rows <= std::ssize(rows))) return std::nullopt;
   const std::vector<ColumnSample> samples = samples_of(rows, width);
   std::vector<std::size_t> urls;
   // A first row without a URL would be a header that is not understood.

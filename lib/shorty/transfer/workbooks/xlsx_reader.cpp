@@ -54,7 +54,7 @@ class XlsxSheet {
     const CellPlace last = range.empty() ? first : place_named(range);
     for (std::uint64_t row = first.first; row <= last.first && first.second <= last.second; ++row) {
       for (std::uint64_t column = first.second; column <= last.second; ++column) {
-        tables_.hold(sizeof(CellPlace) + 2 * sizeof link + link.size());
+        tables_.hold(sizeof(CellPlace) + 2 * sizeof(std::string) + link.size());
         links_[{row, column}] = link;
       }
     }
