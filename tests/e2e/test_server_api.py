@@ -35,7 +35,7 @@ class DescribedApi:
         operation = self.spec["paths"][pattern][method.lower()]
         described = {parameter["name"] for parameter in operation.get("parameters", [])}
         assert {pair.split("=")[0] for pair in search.split("&") if pair} <= described
-        if body is not None:
+        if isinstance(body, dict):
             self.validate(body, operation["requestBody"]["content"]["application/json"])
         reply = self.server.request(method, f"{pattern.format(**names)}?{search}", body,
                                     token=self.token)
@@ -99,6 +99,10 @@ def test_every_described_operation_answers_as_described(shorty, server):
     assert api.call("GET", "/api/v1/tags").json["tags"][0]["name"] == "a"
     assert api.call("PATCH", "/api/v1/tags/{name}", {"newName": "b"}, name="a").status == 200
     assert api.call("DELETE", "/api/v1/tags/{name}", name="b").status == 200
+    rows = f"key,url,unknown\nrow,{URL},x\nbad,bad\n"
+    assert len(api.call("POST", "/api/v1/import", rows, "report=true").json["messages"]) == 4
+    for form in ["jsonl", "csv"]:
+        assert api.call("GET", "/api/v1/export", search=f"format={form}").status == 200
     api.call("POST", "/api/v1/prune", {"history": "1d", "dryRun": True})
     for scheme in ["snowflake", "uuid4", "uuid7", "sharded", "ulid", "typeid"]:
         (issued,) = api.call("POST", "/api/v1/ids", {"scheme": scheme}).json["ids"]
