@@ -29,8 +29,10 @@ class Bench:
         """A copy, so that no part meets the counts or links of another."""
         return copy_database(database, self.folder / f"scratch-{name}.db")
 
-    def measure(self, name, contender, *load):
+    def measure(self, name, contender, *load, warm_up=False):
         with contender as server:
+            if warm_up:
+                report_of(server.start_load(self.options.seconds, *load))
             self.samples[name].append(server.load_and_stop(self.options.seconds, *load))
 
     def median(self, name, figure):
@@ -88,19 +90,21 @@ class Bench:
     def creates(self):
         self.compare("creates", "create")
 
-    def take_turns(self, contenders):
+    def take_turns(self, contenders, warm_up=False):
         """The second of two named pairs of a database and its keys, against the first."""
         copies = {name: self.scratch(name, database) for name, (database, _) in contenders.items()}
         for _ in range(self.options.rounds):
             for name, (_, keys) in contenders.items():
-                self.measure(name, shorty(copies[name]), "popular", keys, "keep-alive")
+                self.measure(name, shorty(copies[name]), "popular", keys, "keep-alive",
+                             warm_up=warm_up)
         first, second = contenders
         self.report(first)
         self.report(second, first)
 
     def rules(self):
+        """From the cache, which a first load fills."""
         self.take_turns({"no rules": popular_links(self.folder, []),
-                         "five rules": popular_links(self.folder, FIVE_RULES)})
+                         "five rules": popular_links(self.folder, FIVE_RULES)}, warm_up=True)
 
     def large(self):
         self.take_turns({"small": self.links(), "large": links(self.folder, self.options.large)})
