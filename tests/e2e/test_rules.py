@@ -46,7 +46,8 @@ def test_the_first_rule_that_holds_gives_the_target(shorty):
     assert shorty.ok("resolve", "app") == URL
     assert shorty.ok("resolve", "app", "--as", "time=2d") == URL + "8"
     assert "by rule 3: device=ios" in shorty.on_terminal("resolve", "app", "--as", "device=ios")
-    assert re.search(r"^shorty_cache_misses_total 1$", server.get("/metrics").text, re.M)
+    metrics = server.get("/metrics", token=shorty.token("watcher")).text
+    assert re.search(r"^shorty_cache_misses_total 1$", metrics, re.M)
 
     wait_for(lambda: shorty.json("stats", "app")["visits"] == 11, "the counts")
     stats = shorty.json("stats", "app")
