@@ -55,9 +55,10 @@ find_package(ICU REQUIRED COMPONENTS uc)
 # Only import needs ICU's encoding detector. Linked statically, it slows no other command's start.
 get_filename_component(icu_folder "${ICU_UC_LIBRARY}" DIRECTORY)
 find_library(ICU_DETECTOR_LIBRARY NAMES libicui18n.a icui18n HINTS "${icu_folder}" REQUIRED)
-# So are minizip and expat, which read workbooks.
+# So is minizip, which unpacks workbooks.
 find_library(MINIZIP_LIBRARY NAMES libminizip.a minizip REQUIRED)
-find_library(EXPAT_LIBRARY NAMES libexpat.a expat REQUIRED)
+# It parses uploads, so it is shared, and gets the system's security fixes.
+find_package(EXPAT REQUIRED)
 find_package(ZLIB REQUIRED)
 find_package(PNG REQUIRED)
 pkg_check_modules(qrencode REQUIRED IMPORTED_TARGET libqrencode)

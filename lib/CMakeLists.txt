@@ -18,7 +18,7 @@ shorty_library(stats PUBLIC shorty_links)
 shorty_library(service PUBLIC shorty_ids shorty_links shorty_accounts shorty_stats)
 shorty_library(store PUBLIC shorty_service PRIVATE SQLite::SQLite3)
 shorty_library(transfer PUBLIC shorty_service PRIVATE "${ICU_DETECTOR_LIBRARY}" ICU::uc
-               "${MINIZIP_LIBRARY}" "${EXPAT_LIBRARY}" ZLIB::ZLIB)
+               "${MINIZIP_LIBRARY}" EXPAT::EXPAT ZLIB::ZLIB)
 shorty_library(qr PUBLIC shorty_base PRIVATE PkgConfig::qrencode PNG::PNG)
 shorty_library(web PUBLIC shorty_base)
 shorty_library(http PUBLIC shorty_transfer PRIVATE shorty_web shorty_qr httplib::httplib OpenSSL::SSL)

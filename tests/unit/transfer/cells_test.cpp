@@ -25,13 +25,14 @@ TEST_CASE("import reads a time in any common spelling") {
     CAPTURE(std::string(cell));
     CHECK(first_time(cell) == "2024-01-31T21:05:00.000Z");
   }
+  CHECK(first_time("2024-01-31 10:00 EST") == "2024-01-31T15:00:00.000Z");
   CHECK(first_time("20240131") == "2024-01-31T00:00:00.000Z");
   CHECK(first_time("5/5/2024 12:00 AM") == "2024-05-05T00:00:00.000Z");
 }
 
 TEST_CASE("import guesses no time") {
   for (const char* cell : {"2024", "2024-02-30", "13/13/2024", "2024-01-31 25:00", "yesterday",
-                           "2024-01-31 10:00 EST", "31 Jan", "1969-12-31", "7d", "1/31/202"}) {
+                           "2024-01-31 10:00 CST", "31 Jan", "1969-12-31", "7d", "1/31/202"}) {
     CAPTURE(std::string(cell));
     CHECK(first_time(cell) == "rejected");
   }
