@@ -28,6 +28,8 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   add_compile_options(-Wno-restrict -Wno-maybe-uninitialized)
   # It takes each file of a folder's unit for a header.
   add_compile_options(-Wno-subobject-linkage)
+  # At -O2 it would otherwise go through text a byte at a time.
+  add_compile_options(-fvect-cost-model=cheap)
 endif()
 if(SHORTY_WERROR)
   add_compile_options(-Werror)

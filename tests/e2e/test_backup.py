@@ -150,7 +150,8 @@ def test_a_restore_right_after_a_bulk_run_repeats_no_key(shorty):
     ("DELETE FROM users", "the owner of the link 'docs' is missing"),
     ("INSERT INTO visit_totals VALUES (7, 1, 0, 0, 0)", "missing link with the ID '7'"),
     ("DELETE FROM id_state", "the secret that keys are generated with"),
-    ("DROP INDEX links_by_target", "the index links_by_target is missing"),
+    ("UPDATE target_slices SET last_id = (SELECT id FROM links)", "cannot be found by its target"),
+    ("DROP INDEX links_by_user", "the index links_by_user is missing"),
 ])
 def test_check_says_what_is_wrong(shorty, damage, problem):
     shorty.create(PAGE, "--alias", "docs", "--tag", "team")

@@ -111,6 +111,13 @@ def test_any_other_server_redirects_and_says_how_to_get_a_token(shorty, args, li
     assert re.search("token mode.*shorty token create", server.log())
 
 
+def test_local_mode_sees_at_once_that_its_user_was_removed(shorty, server):
+    for _ in range(2):
+        assert server.post("/create", {"longURL": "https://example.com/"}).status == 200
+        assert query(shorty.db, "SELECT is_removed FROM users WHERE name = 'local'") == [(0,)]
+        shorty.ok("user", "remove", "local")
+
+
 def test_the_first_token_ends_local_mode_for_good_unless_it_is_asked_for(shorty, server):
     assert server.get("/metrics").status == 200
     shorty.token("dana")

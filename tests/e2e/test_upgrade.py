@@ -11,6 +11,7 @@ import pytest
 from harness import BROWSER, Shorty, fill_disk, query, wait_for
 from on_postgres import node, postgres  # noqa: F401
 from released import as_released
+from services import program
 from test_fixtures import assert_says
 
 URL = "https://example.com/"
@@ -154,6 +155,28 @@ def test_processes_that_start_together_upgrade_once(new):
     assert [start.returncode for start in starts] == [0] * 4, logs
     assert logs.count(b"from schema 1 to 2") == 1
     assert new.json("check") == {"ok": True, "links": 2004, "problems": []}
+
+
+def test_postgresql_indexes_searches_after_the_upgrade(postgres, tmp_path):  # noqa: F811
+    new = node(tmp_path / "home", postgres.new_database())
+    import_links(as_released(new), 1500)
+    is_valid = "SELECT indisvalid FROM pg_index WHERE indexrelid = to_regclass('links_by_text')"
+
+    # PostgreSQL finishes such an index only once all older snapshots are gone.
+    with subprocess.Popen([program("psql"), "-XAtq", new.db.url], text=True, bufsize=1,
+                          stdin=subprocess.PIPE, stdout=subprocess.PIPE) as reader:
+        print("BEGIN ISOLATION LEVEL REPEATABLE READ; SELECT 1;", file=reader.stdin)
+        assert reader.stdout.readline() == "1\n"
+        assert "goes on indexing" in new.run("resolve", "k1").stderr
+        new.create(URL + "meanwhile")
+        assert len(new.lines("list", "--search", "com/99")) == 11
+        assert query(new.db, is_valid) == [(False,)]
+    wait_for(lambda: query(new.db, is_valid) == [(True,)], "the index, with no shorty running")
+
+    # As a restart of PostgreSQL would have left it.
+    query(new.db, "UPDATE pg_index SET indisvalid = false "
+                  "WHERE indexrelid = 'links_by_text'::regclass; SELECT index_searches()")
+    assert query(new.db, is_valid) == [(True,)]
 
 
 def test_the_kept_copy_takes_the_release_back(shorty):

@@ -23,7 +23,7 @@ struct Caller {
   Role role = Role::member;
   /// Empty if no token was needed.
   std::string token_id;
-  /// 0 in local mode and on a database. A member always has one.
+  /// 0 on a database, and in local mode until that user has a link. A member always has one.
   std::int64_t user_id = 0;
   std::vector<std::int64_t> group_ids;
 

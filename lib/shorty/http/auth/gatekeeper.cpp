@@ -55,11 +55,12 @@ Gatekeeper::Gatekeeper(Store& store, const Clock& clock, BaseUrl base_url, GateS
       failed_sign_ins_(clock, kFailedSignInsPerMinute),
       password_guesses_(clock, kPasswordGuessesPerMinute) {}
 
-bool Gatekeeper::allows_local_mode() {
-  return settings_.mode != AuthMode::token && !settings_.store_is_shared &&
-         settings_.provider == nullptr && settings_.user_header.empty() &&
-         settings_.listens_on_loopback && base_url_.is_loopback() &&
-         (settings_.mode == AuthMode::local || !authenticator_.ever_had_token());
+std::optional<Caller> Gatekeeper::local_caller(std::int64_t arrived_us) {
+  const bool is_possible = settings_.mode != AuthMode::token && !settings_.store_is_shared &&
+                           settings_.provider == nullptr && settings_.user_header.empty() &&
+                           settings_.listens_on_loopback && base_url_.is_loopback();
+  if (!is_possible) return std::nullopt;
+  return authenticator_.local_caller(settings_.mode == AuthMode::local, arrived_us);
 }
 
 bool Gatekeeper::is_own_origin(const Request& request) const {
@@ -113,7 +114,8 @@ std::int64_t Gatekeeper::count_call(const Caller& caller) {
                                              : caller.token_id);
 }
 
-std::optional<Caller> Gatekeeper::admit(const Request& request, Response& response) {
+std::optional<Caller> Gatekeeper::admit(const Request& request, Response& response,
+                                        std::int64_t arrived_us) {
   const bool by_proxy = is_named_by_proxy(request);
   const bool by_token = !by_proxy && request.has_header("Authorization");
   std::optional<Caller> caller;
@@ -143,7 +145,8 @@ std::optional<Caller> Gatekeeper::admit(const Request& request, Response& respon
     return std::nullopt;
   }
   if (!caller) {
-    if (is_local(request) && allows_local_mode()) return Caller{"local", Role::local, {}};
+    if (is_local(request)) caller = local_caller(arrived_us);
+    if (caller) return caller;
     send_problem(
         response,
         {ErrorCode::denied,
@@ -219,7 +222,7 @@ std::string Gatekeeper::client_key(const Request& request) const {
 }
 
 std::string Gatekeeper::describe_mode() {
-  if (allows_local_mode()) {
+  if (local_caller(INT64_MAX)) {
     return std::string("local mode: requests from this machine need no token") +
            (settings_.mode == AuthMode::local ? "" : ", until the first token is created");
   }

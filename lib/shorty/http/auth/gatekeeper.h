@@ -39,8 +39,9 @@ class Gatekeeper {
   Gatekeeper(Store& store, const Clock& clock, BaseUrl base_url, GateSettings settings);
 
   /// The caller, by token, trusted proxy, session cookie or local mode. Otherwise it writes the
-  /// refusal.
-  std::optional<Caller> admit(const Request& request, Response& response);
+  /// refusal. Knowing when the request arrived, by the steady clock, can save a look at the store.
+  std::optional<Caller> admit(const Request& request, Response& response,
+                              std::int64_t arrived_us = INT64_MAX);
 
   /// The user behind a request to an open route, if it shows one who is within their rate. It
   /// refuses nobody, and reads nothing for a request that shows no user.
@@ -74,7 +75,7 @@ class Gatekeeper {
   RateLimiter& password_guesses() { return password_guesses_; }
 
  private:
-  bool allows_local_mode();
+  std::optional<Caller> local_caller(std::int64_t arrived_us);
   [[nodiscard]] bool is_trusted(const IpAddress& address) const;
   [[nodiscard]] bool is_own_origin(const Request& request) const;
   [[nodiscard]] bool is_local(const Request& request) const;

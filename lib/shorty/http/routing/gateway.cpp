@@ -61,11 +61,10 @@ Gateway::Gateway(Service& service, LinkFinder& finder, VisitBuffer& visits,
         set_fixed_headers(response);
         send_page(response, 404, not_found_page(base_url_.path()));
       })),
-      // Writers mostly wait for a shared commit, so more of them make larger groups. All wait
-      // for the one that commits, so it must not queue for the core.
+      // Writers mostly wait for a shared commit, so more of them make larger groups.
       workers_{WorkerPool(settings.lookup_threads, 2048),
                WorkerPool(8, 256),
-               WorkerPool(64, 512, WorkerPool::Waking::prompt),
+               WorkerPool(64, 512),
                WorkerPool(1, 64),
                WorkerPool(4, 64),
                WorkerPool(8, 64),
@@ -204,7 +203,7 @@ void Gateway::respond(const Job& job, const httplib::Request& parsed, Response& 
   Call call{site_, parsed, request, job.path, job.match.parameters, {}, user, job.exchange};
   try {
     if (route->access == Access::caller) {
-      auto caller = gate_.admit(request, response);
+      auto caller = gate_.admit(request, response, job.started_us);
       if (!caller) return;
       call.caller = std::move(*caller);
       user = call.caller.user;

@@ -20,11 +20,8 @@ struct WorkerPool::State {
   bool stopping = false;
 };
 
-WorkerPool::WorkerPool(std::size_t max_threads, std::size_t max_queued, Waking waking)
-    : max_threads_(max_threads),
-      max_queued_(max_queued),
-      waking_(waking),
-      state_(std::make_unique<State>()) {}
+WorkerPool::WorkerPool(std::size_t max_threads, std::size_t max_queued)
+    : max_threads_(max_threads), max_queued_(max_queued), state_(std::make_unique<State>()) {}
 
 WorkerPool::~WorkerPool() { finish(); }
 
@@ -57,8 +54,9 @@ bool WorkerPool::submit(std::function<void()> task) {
 
 void WorkerPool::work() {
 #ifdef __linux__
+  // A thread that wakes then lets the event loop finish its round, which halves the switches.
   const sched_param usual_priority{};
-  sched_setscheduler(0, waking_ == Waking::patient ? SCHED_BATCH : SCHED_OTHER, &usual_priority);
+  sched_setscheduler(0, SCHED_BATCH, &usual_priority);
 #endif
   std::unique_lock lock(state_->mutex);
   while (true) {

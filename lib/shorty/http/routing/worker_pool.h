@@ -8,11 +8,7 @@ namespace shorty {
 /// Threads for work that may wait, started as they are needed, behind a bounded queue. Thread-safe.
 class WorkerPool {
  public:
-  /// Whether a thread that wakes may take the core from another. If not, the event loop finishes
-  /// its round first, which halves the switches.
-  enum class Waking { patient, prompt };
-
-  WorkerPool(std::size_t max_threads, std::size_t max_queued, Waking waking = Waking::patient);
+  WorkerPool(std::size_t max_threads, std::size_t max_queued);
 
   /// Finishes the queued tasks first.
   ~WorkerPool();
@@ -30,7 +26,6 @@ class WorkerPool {
 
   const std::size_t max_threads_;
   const std::size_t max_queued_;
-  const Waking waking_;
   std::unique_ptr<State> state_;
 };
 

@@ -15,6 +15,8 @@ inline constexpr UnixMs kDefaultEpoch = 1'288'834'974'657;
 
 inline constexpr int kDatacenters = 32;
 inline constexpr int kMachines = 32;
+/// How far apart two IDs are that differ only by a millisecond.
+inline constexpr std::int64_t kSnowflakesInAMs = std::int64_t{1} << 22;
 
 /// Unix milliseconds or a UTC date. Throws Error(invalid).
 UnixMs parse_epoch(std::string_view text);

@@ -69,7 +69,7 @@ void SearchedText::add_words(std::string_view words) {
 void SearchedText::add_urls(std::string_view urls) {
   const std::size_t start = lines_.size();
   add_words(urls);
-  if (!contains(urls, '%') && !contains(lines().substr(start), kPunycodeMark)) return;
+  if (!contains(urls, '%') && !contains_long(lines().substr(start), kPunycodeMark)) return;
   if (const std::string typed = as_typed(urls); typed != urls) add_words(typed);
 }
 

@@ -44,4 +44,20 @@ bool Authenticator::ever_had_token() {
   return had_token_;
 }
 
+std::optional<Caller> Authenticator::local_caller(bool outlasts_tokens, std::int64_t arrived_us) {
+  if (had_token_ && !outlasts_tokens) return std::nullopt;
+  Caller caller{"local", Role::local, {}};
+  const std::scoped_lock lock(local_mutex_);
+  if (looked_us_ <= arrived_us) {
+    const std::int64_t began_us = clock_.steady_us();
+    store_.read_briefly([&](Tables& tables) {
+      if (tables.accounts.ever_had_token()) had_token_ = true;
+      local_user_id_ = tables.accounts.user(caller.user).value_or(User()).id;
+    });
+    looked_us_ = began_us;
+  }
+  caller.user_id = local_user_id_;
+  return outlasts_tokens || !had_token_ ? std::optional(caller) : std::nullopt;
+}
+
 }  // namespace shorty

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <atomic>
+#include <mutex>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -29,10 +30,17 @@ class Authenticator {
 
   bool ever_had_token();
 
+  /// The caller of local mode, who is there only until the first token unless `outlasts_tokens`.
+  /// Requests share any look at the store that began after they arrived, by the steady clock.
+  std::optional<Caller> local_caller(bool outlasts_tokens, std::int64_t arrived_us);
+
  private:
   Store& store_;
   const Clock& clock_;
   std::atomic<bool> had_token_{false};
+  std::mutex local_mutex_;
+  std::int64_t looked_us_ = INT64_MIN;
+  std::int64_t local_user_id_ = 0;
 };
 
 }  // namespace shorty

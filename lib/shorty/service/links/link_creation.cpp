@@ -6,6 +6,7 @@
 #include "shorty/base/crypto.h"
 #include "shorty/base/text/escape.h"
 #include "shorty/links/fields/field_checks.h"
+#include "shorty/links/keys/spelling.h"
 #include "shorty/service/accounts/authorize.h"
 #include "shorty/service/links/key_policy.h"
 #include "shorty/service/links/link_holders.h"
@@ -40,6 +41,18 @@ std::string content_of(CreateLink request) {
   Members members = members_of(request);
   std::swap(members.at(1), members.at(2));
   return write_members(members);
+}
+
+/// A key's stem, and the key.
+using PlacedKey = std::pair<std::int64_t, std::string>;
+
+/// The store takes many keys far faster in the order of its index, which tells a guesser nothing.
+std::vector<PlacedKey> in_stored_order(std::vector<std::string> keys) {
+  std::vector<PlacedKey> placed;
+  placed.reserve(keys.size());
+  for (std::string& key : keys) placed.emplace_back(place_of(key).stem, std::move(key));
+  std::sort(placed.begin(), placed.end());
+  return placed;
 }
 
 /// Hashing a password is slow, so none of it happens inside the transaction.
@@ -154,12 +167,12 @@ class Creation {
     // IDs first: they refuse a wrong clock, which would otherwise move the key counter.
     const std::vector<std::int64_t> ids = service_.ids().link_ids(drafts.size());
     const auto needs_key = [](const Draft* draft) { return draft->link.alias.empty(); };
-    std::vector<std::string> keys = service_.keys().take(
-        static_cast<std::size_t>(std::count_if(drafts.begin(), drafts.end(), needs_key)));
+    std::vector<PlacedKey> keys = in_stored_order(service_.keys().take(
+        static_cast<std::size_t>(std::count_if(drafts.begin(), drafts.end(), needs_key))));
     auto key = keys.begin();
     for (std::size_t i = 0; i < drafts.size(); ++i) {
       drafts[i]->link.id = ids[i];
-      if (needs_key(drafts[i])) drafts[i]->link.generated_key = std::move(*key++);
+      if (needs_key(drafts[i])) drafts[i]->link.generated_key = std::move((key++)->second);
     }
   }
 

@@ -102,6 +102,12 @@ Distribution distribute_tables(SqlConnection& sql, const std::string& name,
     fail(ErrorCode::conflict, "the database {} has {} shards already; see shorty-sharding(7)",
          quote(name), shards);
   }
+  // Each would wait for the other.
+  if (sql.integer("SELECT 1 FROM pg_stat_progress_create_index WHERE datname = current_database() "
+                  "AND relid = 'links'::regclass") != 0) {
+    fail(ErrorCode::unavailable, "the database {} is still indexing its links; try again later",
+         quote(name));
+  }
   if (shard_count)
     sql.execute("SELECT set_config('citus.shard_count', ?1::text, true)", {shard_count});
   std::vector<ShardedTable> left;

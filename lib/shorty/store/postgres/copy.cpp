@@ -3,6 +3,7 @@
 #include "shorty/base/error.h"
 #include "shorty/base/text/escape.h"
 #include "shorty/base/text/text.h"
+#include "shorty/store/sql/schema_model.h"
 #include "shorty/store/sql/search/trigram_search.h"
 #include "shorty/store/sql/sql_id_table.h"
 
@@ -59,8 +60,9 @@ CopySummary copy_tables(SqlConnection& source, SqlConnection& destination, const
   CopySummary summary;
   for (const std::string& table :
        source.all("SELECT name FROM sqlite_master WHERE type = 'table' AND name NOT LIKE 'sqlite%' "
-                  "AND name NOT IN ('leases', 'search_blocks')",
+                  "AND name != 'leases'",
                   {}, text_in)) {
+    if (is_only_sqlites(table)) continue;
     const std::int64_t rows = copy_table(source, destination, table);
     if (table == "links") summary.links = rows;
   }

@@ -3,6 +3,7 @@
 #include <deque>
 
 #include "shorty/base/concurrency/pool.h"
+#include "shorty/base/log.h"
 #include "shorty/base/text/escape.h"
 #include "shorty/store/postgres/citus.h"
 #include "shorty/store/postgres/copy.h"
@@ -192,6 +193,30 @@ class Database final : public PostgresDatabase {
       state = postgres::migrate(sql, name());
     });
     accept(state);
+    if (state.awaits_search_index) start_search_index();
+  }
+
+  /// Searches work without it, and writes go on beside it.
+  void start_search_index() {
+    constexpr std::int64_t kWaitMs = 500;
+    try {
+      PostgresConnection sql(endpoint_, std::nullopt);
+      const std::string definition =
+          sql.one("SELECT search_index(), set_config('maintenance_work_mem', '256MB', false)", {},
+                  text_in)
+              .value_or("");
+      if (definition.empty() ||
+          sql.leave_running("CREATE INDEX CONCURRENTLY IF NOT EXISTS " + definition, kWaitMs)) {
+        return;
+      }
+      log(LogLevel::info,
+          fmt::format("the database {} is ready, and goes on indexing its links for searches",
+                      quote(name())));
+    } catch (const Error& error) {
+      log(LogLevel::warn,
+          fmt::format("searches have no index until you run SELECT shorty.index_searches(): {}",
+                      error.what()));
+    }
   }
 
   PostgresEndpoint endpoint_;

@@ -353,6 +353,18 @@ void PostgresConnection::allow_long_statements() {
       {});
 }
 
+bool PostgresConnection::leave_running(std::string_view sql, std::int64_t wait_ms) {
+  execute(
+      "SELECT set_config('statement_timeout', '0', false), "
+      "set_config('client_connection_check_interval', '0', false)",
+      {});
+  pipeline_->queue(sql, {});
+  const Reply reply = pipeline_->run(wait_ms);
+  pipeline_.reset();
+  if (reply.status != Status::timed_out) checked(reply);
+  return reply.status == Status::done;
+}
+
 void PostgresConnection::require_moving_commits() {
   refuse_stalled_commits(exchange([&] { pipeline_->queue(kStalledCommits, {}); }), endpoint_.url);
   if (!endpoint_.has_schema) return;

@@ -55,6 +55,10 @@ class PostgresConnection final : public SqlWriter {
   /// For the rest of this transaction, a statement may read whole tables, and take hours.
   void allow_long_statements() override;
 
+  /// Starts a statement without a time limit, outside any transaction. False if it is not done in
+  /// `wait_ms`: the connection then closes, and the server goes on by itself.
+  bool leave_running(std::string_view sql, std::int64_t wait_ms);
+
   /// Throws Error(unavailable) if some commit has long been waiting for a standby, or a newer
   /// shorty has upgraded the schema.
   void require_moving_commits();

@@ -6,7 +6,6 @@
 #include "shorty/base/error.h"
 #include "shorty/base/log.h"
 #include "shorty/base/text/escape.h"
-#include "shorty/base/text/text.h"
 #include "shorty/store/sql/search/trigram_search.h"
 #include "shorty/store/sql/sql_id_table.h"
 #include "shorty/store/sql/sql_key_table.h"
@@ -320,20 +319,23 @@ SchemaState migrate(SqlConnection& sql, const std::string& name) {
     sql.execute("CREATE UNIQUE INDEX redirects_by_key ON redirects (stem, branch, domain_id, key)",
                 {});
     TrigramSearch(sql).fill();
-    TrigramSearch::add_index(sql);
+    TrigramSearch::add_functions(sql);
   }
   if (state.version == 0) {
+    sql.execute("SELECT index_searches()", {});
     sql.execute("INSERT INTO shorty_schema VALUES (0)", {});
     insert_first_id_state(sql, SqlIdTable(sql).shared_time().value_or(0));
   }
   sql.execute("UPDATE shorty_schema SET version = ?1", {kCurrentVersion});
-  return checked_schema(sql, name);
+  SchemaState migrated = checked_schema(sql, name);
+  migrated.awaits_search_index = state.version == 1;
+  return migrated;
 }
 
 CheckReport check_schema(SqlConnection& sql, Clock& clock) {
   std::vector<std::string> expected = expected_schema_parts(clock);
-  std::erase_if(expected, [](const std::string& part) { return contains(part, "search_blocks"); });
-  expected.emplace_back("column links.folded_text");
+  std::erase_if(expected, is_only_sqlites);
+  expected.insert(expected.end(), {"column links.folded_text", "index links_by_target"});
   return check_schema_parts(
       expected, sql.all("SELECT 'index ' || indexname FROM pg_indexes WHERE schemaname = 'shorty' "
                         "UNION ALL SELECT 'column ' || table_name || '.' || column_name "

@@ -11,6 +11,9 @@ struct SchemaState {
   /// 0 if there is no schema yet.
   int version = 0;
   std::string identity;
+  /// This process has just upgraded it, and left out the index of searches, which takes longer than
+  /// all the rest.
+  bool awaits_search_index = false;
 
   [[nodiscard]] bool is_current() const;
 };

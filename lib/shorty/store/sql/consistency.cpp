@@ -9,6 +9,7 @@
 #include "shorty/store/sql/link_check.h"
 #include "shorty/store/sql/search/search_index.h"
 #include "shorty/store/sql/sql_link_table.h"
+#include "shorty/store/sql/target_index.h"
 
 namespace shorty {
 namespace {
@@ -131,6 +132,14 @@ class Checker {
     });
   }
 
+  void check_targets() {
+    if (sql_.engine() != SqlEngine::sqlite) return;
+    of_this_kind_ = 0;
+    TargetIndex(sql_).verify([&](std::int64_t id) {
+      add(fmt::format("the link with the ID {} cannot be found by its target", id));
+    });
+  }
+
  private:
   void check(const Rule& rule) {
     of_this_kind_ = 0;
@@ -180,6 +189,7 @@ CheckReport check_consistency(SqlConnection& sql) {
   checker.check_links();
   checker.check_rules();
   checker.check_search();
+  checker.check_targets();
   return report;
 }
 

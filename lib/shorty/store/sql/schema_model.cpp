@@ -4,6 +4,7 @@
 
 #include "shorty/base/log.h"
 #include "shorty/base/text/escape.h"
+#include "shorty/base/text/text.h"
 
 namespace shorty {
 
@@ -17,6 +18,11 @@ Error newer_database(std::string_view name, std::int64_t version) {
           fmt::format("{} has schema version {}, from a newer shorty; this one knows version {}, "
                       "so upgrade it",
                       quote(name), version, current_schema_version())};
+}
+
+bool is_only_sqlites(std::string_view name) {
+  return contains(name, "search_blocks") || contains(name, "link_targets") ||
+         contains(name, "target_slices");
 }
 
 MigrationProgress logged_progress(std::string name) {

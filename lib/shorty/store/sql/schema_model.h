@@ -26,6 +26,10 @@ void read_as_empty(const std::string& name, Clock& clock, const SqlDatabase::Wor
 /// The parts that the current schema has, as `index NAME` and `column TABLE.NAME`.
 std::vector<std::string> expected_schema_parts(Clock& clock);
 
+/// Whether the name of a table, or such a part, is of one that only SQLite has. They serve as
+/// indexes, and PostgreSQL has its own in their place.
+bool is_only_sqlites(std::string_view name);
+
 /// Told how many of a database's links a migration has done.
 using MigrationProgress = std::function<void(std::int64_t done, std::int64_t links)>;
 

@@ -75,6 +75,9 @@ class SqlConnection {
   /// can then join those only by a link's ID, and only with each other.
   [[nodiscard]] virtual bool is_sharded() const { return false; }
 
+  /// Whether it is in a transaction that holds SQLite's one write lock.
+  [[nodiscard]] virtual bool has_write_lock() const { return false; }
+
   virtual void query(std::string_view sql, Parameters parameters, const RowReader& read) = 0;
 
   /// Returns how many rows changed.

@@ -25,10 +25,9 @@ std::int64_t id_in(SqlRow& row) { return row.integer(); }
 }  // namespace
 
 std::optional<User> SqlAccountTable::user(std::string_view name) {
-  if (last_user_ && last_user_->name == name) return last_user_;
-  return last_user_ = sql_.one(
-             "SELECT name, admin, created_at, id FROM users WHERE name = ?1 AND is_removed = 0",
-             {name}, read_user);
+  return sql_.one(
+      "SELECT name, admin, created_at, id FROM users WHERE name = ?1 AND is_removed = 0", {name},
+      read_user);
 }
 
 std::vector<User> SqlAccountTable::users() {
@@ -38,7 +37,6 @@ std::vector<User> SqlAccountTable::users() {
 }
 
 void SqlAccountTable::put_user(const User& user) {
-  last_user_.reset();
   sql_.send(
       "INSERT INTO users (name, admin, created_at, is_removed) VALUES (?1, ?2, ?3, 0) "
       "ON CONFLICT (name) DO UPDATE SET admin = ?2, created_at = ?3, is_removed = 0",
@@ -61,7 +59,6 @@ void SqlAccountTable::enrol(std::string_view name, bool member, UnixMs now) {
 }
 
 void SqlAccountTable::remove_user(std::string_view name) {
-  last_user_.reset();
   for (const Token& token : sql_.all(select_tokens("WHERE u.name = ?1"), {name}, read_token)) {
     remove_token(token.id);
   }
@@ -76,7 +73,6 @@ std::vector<std::int64_t> SqlAccountTable::removed_users(std::string_view name_s
 }
 
 void SqlAccountTable::rename_user(std::int64_t id, std::string_view name) {
-  last_user_.reset();
   sql_.send("UPDATE users SET name = ?2 WHERE id = ?1", {id, name});
 }
 

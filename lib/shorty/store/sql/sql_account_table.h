@@ -32,9 +32,6 @@ class SqlAccountTable final : public AccountTable {
 
  private:
   SqlConnection& sql_;
-  /// Creates that share a transaction each ask for their owner, and a query would keep their rows
-  /// from being inserted together.
-  std::optional<User> last_user_;
 };
 
 }  // namespace shorty

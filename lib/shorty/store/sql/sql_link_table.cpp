@@ -54,6 +54,10 @@ Error still_being_saved(std::int64_t link_id) {
 
 }  // namespace
 
+SqlLinkTable::SqlLinkTable(SqlConnection& sql) : sql_(sql) {
+  if (sql.engine() == SqlEngine::sqlite) targets_.emplace(sql);
+}
+
 std::optional<Link> SqlLinkTable::by_id(std::int64_t id) {
   static const LinkSelect select("l.id = ?1", {}, "?1");
   std::vector<Link> links = select.run(sql_, {id});
@@ -70,15 +74,30 @@ std::optional<Link> SqlLinkTable::by_id(std::int64_t id) {
 
 void SqlLinkTable::find_alike(const Link& like, const std::function<bool(Link&)>& take) {
   // Adding zero keeps the planner off the index of the user's links, who may have millions.
-  static const LinkSelect select(
-      "l.target_hash = ?1 AND l.target = ?2 AND l.user_id + 0 = (SELECT id FROM users WHERE name = "
-      "?3) AND l.domain_id + 0 = ?4 AND l.deleted_at IS NULL AND l.id < ?5 ORDER BY l.id DESC "
-      "LIMIT 500");
-  for (std::int64_t before = INT64_MAX;;) {
-    std::vector<Link> links = select.run(
-        sql_, {target_hash(like.target), like.target, like.user, like.domain_id, before});
+  static const std::string alike =
+      "l.target = ?2 AND l.user_id + 0 = (SELECT id FROM users WHERE name = ?3) AND "
+      "l.domain_id + 0 = ?4 AND l.deleted_at IS NULL AND ";
+  static const LinkSelect by_index(
+      alike + "l.target_hash = ?1 AND l.id <= ?5 ORDER BY l.id DESC LIMIT 500");
+  static const LinkSelect by_table(
+      alike +
+          "l.id = t.link_id AND t.hash = ?1 AND t.link_id <= ?5 ORDER BY t.link_id DESC LIMIT 500",
+      "link_targets t CROSS JOIN ");
+  static const LinkSelect by_own_id(alike + "l.id = ?1");
+  const std::int64_t hash = target_hash(like.target);
+  if (targets_) {
+    for (const std::int64_t id : targets_->search_tail(hash)) {
+      for (Link& link : by_own_id.run(sql_, {id, like.target, like.user, like.domain_id})) {
+        if (take(link)) return;
+      }
+    }
+  }
+  for (std::int64_t last_id = targets_ ? targets_->end() : INT64_MAX;;) {
+    std::vector<Link> links =
+        (targets_ ? by_table : by_index)
+            .run(sql_, {hash, like.target, like.user, like.domain_id, last_id});
     for (Link& link : links) {
-      before = link.id;
+      last_id = link.id - 1;
       if (take(link)) return;
     }
     if (links.size() < 500) return;
@@ -163,6 +182,7 @@ bool SqlLinkTable::insert(const Link& link) {
     return false;
   }
   search_index().note(link, true);
+  if (targets_) targets_->add(link);
   index_tags(link);
   return true;
 }
@@ -179,6 +199,7 @@ void SqlLinkTable::update(const Link& before, const Link& after) {
     sql_.send(writes_on(engine).update, values);
   }
   search_index().note(after, false);
+  if (targets_) targets_->change(before, after);
   if (before.tags == after.tags) return;
   unindex_tags(before);
   index_tags(after);
@@ -192,7 +213,12 @@ void SqlLinkTable::erase(const Link& link) {
     throw still_being_saved(link.id);
   }
   search_index().forget(link.id);
+  if (targets_) targets_->remove(link);
   unindex_tags(link);
+}
+
+void SqlLinkTable::finish() {
+  if (targets_) targets_->take_in_what_is_due();
 }
 
 SearchIndex& SqlLinkTable::search_index() {

@@ -9,12 +9,13 @@
 #include "shorty/store/sql/link_rows.h"
 #include "shorty/store/sql/search/search_index.h"
 #include "shorty/store/sql/sql.h"
+#include "shorty/store/sql/target_index.h"
 
 namespace shorty {
 
 class SqlLinkTable final : public LinkTable {
  public:
-  explicit SqlLinkTable(SqlConnection& sql) : sql_(sql) {}
+  explicit SqlLinkTable(SqlConnection& sql);
 
   std::optional<Link> by_id(std::int64_t id) override;
   std::vector<Link> list(const LinkFilter& filter) override;
@@ -28,6 +29,9 @@ class SqlLinkTable final : public LinkTable {
   void update(const Link& before, const Link& after) override;
   void erase(const Link& link) override;
 
+  /// Call it once the work has gone well.
+  void finish();
+
  private:
   SearchIndex& search_index();
   void index_tags(const Link& link);
@@ -35,6 +39,8 @@ class SqlLinkTable final : public LinkTable {
 
   SqlConnection& sql_;
   std::unique_ptr<SearchIndex> search_index_;
+  /// PostgreSQL has an ordinary index instead.
+  std::optional<TargetIndex> targets_;
   LinkValues values_;
   std::optional<std::int64_t> highest_id_;
 };

@@ -35,6 +35,7 @@ SqlDatabase::Work on_tables(const Store::Work& work) {
     Tables tables{links, keys,     events, domains,    visits, reports, misses,
                   pages, accounts, groups, identities, ids,    service};
     work(tables);
+    links.finish();
   };
 }
 

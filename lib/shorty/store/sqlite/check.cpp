@@ -46,10 +46,12 @@ CheckReport check_schema(SqlConnection& sql, Clock& clock) {
   return check_schema_parts(expected, sql.all(kParts, {}, text_in));
 }
 
-/// An upgrade makes each key's row anew from its link, which hides what older releases would
-/// suffer.
-CheckReport check_keys_of_schema_1(SqlConnection& sql) {
-  CheckReport report;
+/// An upgrade makes the rows of keys and targets anew from the links, which hides what older
+/// releases would suffer.
+CheckReport check_indexes_of_schema_1(SqlConnection& sql) {
+  CheckReport report =
+      check_schema_parts({"index links_by_target"},
+                         sql.all("SELECT type || ' ' || name FROM sqlite_master", {}, text_in));
   sql.query(
       "SELECT key FROM link_keys WHERE NOT EXISTS (SELECT 1 FROM links WHERE id = link_id AND "
       "instr(printf('\n%s\n%s\n%s\n', generated_key, alias, other_aliases), '\n' || key || '\n')) "
@@ -84,7 +86,7 @@ CheckReport check_database(SqliteDatabase& database, Clock& clock) {
     stored.execute("PRAGMA cache_size = -65536", {});
     report = check_pages(stored);
     if (report.problems.empty() && checked_schema_version(stored) == 1) {
-      report = check_keys_of_schema_1(stored);
+      report = check_indexes_of_schema_1(stored);
     }
   });
   if (!found) throw no_database(database.path());

@@ -178,6 +178,16 @@ CREATE TABLE search_blocks ( -- see SearchBlocks
   last_id INTEGER NOT NULL,
   grams BLOB NOT NULL
 );
+CREATE TABLE link_targets ( -- see TargetIndex
+  hash INTEGER NOT NULL,
+  link_id INTEGER NOT NULL,
+  PRIMARY KEY (hash, link_id)
+) WITHOUT ROWID;
+INSERT INTO link_targets SELECT target_hash, id FROM links ORDER BY 1, 2;
+DROP INDEX IF EXISTS links_by_target;
+CREATE TABLE target_slices (slice INTEGER PRIMARY KEY, last_id INTEGER NOT NULL);
+INSERT INTO target_slices SELECT column1, (SELECT coalesce(max(id), 0) FROM links)
+  FROM (VALUES (0), (1), (2), (3), (4), (5), (6), (7));
 
 -- One row for each key of a link that is not deleted. The rows are appended, and only their narrow
 -- index is written in random order. Wide rows in that order would make bulk writes far slower.

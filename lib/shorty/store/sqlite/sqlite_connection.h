@@ -44,6 +44,7 @@ class SqliteConnection final : public SqlWriter {
   SqliteConnection(std::string path, Mode mode, LockPatience& patience);
 
   [[nodiscard]] SqlEngine engine() const override { return SqlEngine::sqlite; }
+  [[nodiscard]] bool has_write_lock() const override;
   void query(std::string_view sql, Parameters parameters, const RowReader& read) override;
   std::int64_t execute(std::string_view sql, Parameters parameters) override;
   void add_row(std::string_view insert, Parameters row) override;

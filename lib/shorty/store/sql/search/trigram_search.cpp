@@ -82,22 +82,30 @@ std::string TrigramSearch::folded_text(const SearchedValues& values) {
   return folded;
 }
 
-void TrigramSearch::add_index(SqlConnection& sql) {
+void TrigramSearch::add_functions(SqlConnection& sql) {
   sql.execute(fmt::format(R"sql(
-CREATE FUNCTION index_searches() RETURNS boolean LANGUAGE plpgsql
-SET search_path = shorty SET maintenance_work_mem = '256MB' AS $body$ BEGIN
-  BEGIN
-    CREATE EXTENSION IF NOT EXISTS pg_trgm SCHEMA public;
-    EXECUTE format($make$ CREATE INDEX IF NOT EXISTS links_by_text ON links USING gin (({}) %s.gin_trgm_ops) $make$,
-                   (SELECT extnamespace::regnamespace FROM pg_extension WHERE extname = 'pg_trgm'));
-  EXCEPTION WHEN feature_not_supported OR undefined_file OR insufficient_privilege OR invalid_schema_name THEN
-    RETURN false;
-  END;
-  RETURN true;
+CREATE FUNCTION search_index() RETURNS text LANGUAGE plpgsql AS $body$ BEGIN
+  CREATE EXTENSION IF NOT EXISTS pg_trgm SCHEMA public;
+  RETURN format($make$links_by_text ON shorty.links USING gin (({}) %s.gin_trgm_ops)$make$,
+                (SELECT extnamespace::regnamespace FROM pg_extension WHERE extname = 'pg_trgm'));
+EXCEPTION WHEN feature_not_supported OR undefined_file OR insufficient_privilege OR invalid_schema_name THEN
+  RETURN NULL;
 END $body$)sql",
                           indexed_text()),
               {});
-  sql.execute("SELECT index_searches()", {});
+  sql.execute(R"sql(
+CREATE FUNCTION index_searches() RETURNS boolean LANGUAGE plpgsql
+SET search_path = shorty SET maintenance_work_mem = '256MB' AS $body$
+DECLARE definition text := search_index();
+BEGIN
+  IF definition IS NULL THEN RETURN false; END IF;
+  IF EXISTS (SELECT FROM pg_index WHERE indexrelid = to_regclass('links_by_text') AND NOT indisvalid) THEN
+    DROP INDEX links_by_text;
+  END IF;
+  EXECUTE 'CREATE INDEX IF NOT EXISTS ' || definition;
+  RETURN true;
+END $body$)sql",
+              {});
 }
 
 std::vector<Link> TrigramSearch::find(const LinkFilter& filter) {
@@ -158,7 +166,8 @@ bool TrigramSearch::scan_shards(LinkFilter& rest, std::int64_t links, std::vecto
 /// Those after the filter's cursor, in its order. Empty if the index cannot tell, or has too many.
 std::optional<std::vector<std::int64_t>> TrigramSearch::indexed_ids(const LinkFilter& filter) {
   if (!has_trigram(filter.search) ||
-      sql_.integer("SELECT 1 WHERE to_regclass('links_by_text') IS NOT NULL") == 0) {
+      sql_.integer("SELECT 1 FROM pg_index WHERE indexrelid = to_regclass('links_by_text') AND "
+                   "indisvalid") == 0) {
     return std::nullopt;
   }
   static const std::string query =

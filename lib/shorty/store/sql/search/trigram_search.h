@@ -16,8 +16,10 @@ class TrigramSearch final : public SearchIndex {
   /// For the column `folded_text`, which is written with the link's row. Mostly it is empty.
   static std::string folded_text(const SearchedValues& values);
 
-  /// Makes the function `index_searches()`, which adds the index if it can, and calls it.
-  static void add_index(SqlConnection& sql);
+  /// Makes two functions. `search_index()` gives the index's definition, or null without pg_trgm.
+  /// `index_searches()` builds the index if it can, also in place of one whose building was cut
+  /// off.
+  static void add_functions(SqlConnection& sql);
 
   std::vector<Link> find(const LinkFilter& filter) override;
   void note(const Link& /*link*/, bool /*is_new*/) override {}

@@ -1,0 +1,119 @@
+#include "shorty/store/sql/target_index.h"
+
+#include <algorithm>
+
+#include "shorty/ids/schemes/snowflake.h"
+#include "shorty/store/sql/link_rows.h"
+
+namespace shorty {
+namespace {
+
+// A reader goes through the whole tail, so these two bound it.
+constexpr std::int64_t kTargetTailIds = 3 * kSecondMs * kSnowflakesInAMs;
+constexpr std::int64_t kTargetTailLinks = 262'144;
+
+/// As many as `target_slices` has rows. A hash has 31 bits, and its top three pick its slice.
+constexpr std::int64_t kTargetSlices = 8;
+
+/// Each slice costs a reading of the tail, which a write of this many links does better to save.
+constexpr std::int64_t kBulkTargets = 1024;
+
+}  // namespace
+
+void TargetIndex::add(const Link& link) {
+  if (link.id <= ends().highest) return insert({target_hash(link.target), link.id});
+  if (keeps_no_tail_) {
+    insert({target_hash(link.target), link.id});
+    return end_all_slices_at(link.id);
+  }
+  newest_id_ = std::max(newest_id_, link.id);
+  if (++added_ % kTargetTailLinks == 0) take_in_tail();
+}
+
+void TargetIndex::change(const Link& before, const Link& after) {
+  if (before.target == after.target) return;
+  remove(before);
+  insert({target_hash(after.target), after.id});
+}
+
+void TargetIndex::remove(const Link& link) {
+  sql_.send("DELETE FROM link_targets WHERE hash = ?1 AND link_id = ?2",
+            {target_hash(link.target), link.id});
+}
+
+void TargetIndex::take_in_what_is_due() {
+  if (added_ == 0) return;
+  if (added_ >= kBulkTargets) {
+    if (newest_id_ - ends().lowest > kTargetTailIds) take_in_tail();
+  } else if (newest_id_ - ends().highest > kTargetTailIds / kTargetSlices) {
+    take_in_oldest_slice();
+  }
+}
+
+std::vector<std::int64_t> TargetIndex::search_tail(std::int64_t hash) {
+  if (sql_.has_write_lock()) {
+    if (!std::exchange(keeps_no_tail_, true)) take_in_tail();
+    return {};
+  }
+  if (!tail_) tail_ = read_tail({});
+  std::vector<std::int64_t> ids;
+  auto entry = std::upper_bound(tail_->begin(), tail_->end(), Entry{hash, INT64_MAX});
+  while (entry != tail_->begin() && (--entry)->first == hash) ids.push_back(entry->second);
+  return ids;
+}
+
+void TargetIndex::verify(const std::function<void(std::int64_t)>& report) {
+  sql_.query(
+      "SELECT id FROM links WHERE id <= coalesce((SELECT last_id FROM target_slices WHERE slice = "
+      "target_hash >> 28), id) AND NOT EXISTS (SELECT 1 FROM link_targets WHERE hash = target_hash "
+      "AND link_id = id)",
+      {}, [&](SqlRow& row) { report(row.integer()); });
+}
+
+const TargetIndex::Ends& TargetIndex::ends() {
+  if (!ends_) {
+    ends_.emplace();
+    sql_.query("SELECT min(last_id), max(last_id) FROM target_slices", {}, [&](SqlRow& row) {
+      *ends_ = {row.integer(), row.integer()};
+    });
+  }
+  return *ends_;
+}
+
+/// SQLite's own sorting takes twice as long.
+std::vector<TargetIndex::Entry> TargetIndex::read_tail(std::optional<std::int64_t> slice) {
+  std::vector<Entry> entries = sql_.all(
+      "SELECT target_hash, id FROM links WHERE id > ?1 AND (?2 IS NULL OR target_hash >> 28 = ?2)",
+      {end(), slice}, [](SqlRow& row) {
+        return Entry{row.integer(), row.integer()};
+      });
+  std::sort(entries.begin(), entries.end());
+  return entries;
+}
+
+void TargetIndex::insert(const Entry& entry) {
+  sql_.add_row("INSERT INTO link_targets (hash, link_id) VALUES (?1, ?2) ON CONFLICT DO NOTHING",
+               {entry.first, entry.second});
+}
+
+void TargetIndex::take_in_tail() {
+  const std::int64_t last_id = std::max(sql_.integer("SELECT max(id) FROM links"), ends().highest);
+  if (last_id == end()) return;
+  for (const Entry& entry : read_tail({})) insert(entry);
+  end_all_slices_at(last_id);
+}
+
+void TargetIndex::take_in_oldest_slice() {
+  const std::int64_t slice =
+      sql_.integer("SELECT slice FROM target_slices WHERE last_id = ?1", {end()});
+  for (const Entry& entry : read_tail(slice)) insert(entry);
+  sql_.send("UPDATE target_slices SET last_id = ?2 WHERE slice = ?1", {slice, newest_id_});
+  ends_.reset();
+}
+
+void TargetIndex::end_all_slices_at(std::int64_t id) {
+  sql_.execute_apart("UPDATE target_slices SET last_id = ?1", {id});
+  ends_ = {id, id};
+}
+
+}  // namespace shorty
