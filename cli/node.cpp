@@ -99,7 +99,7 @@ void Node::start_finder(std::size_t cache_bytes) {
     finder_->catch_up();
   }
   jobs_.start_every("follow edits", service_.clock(), 0, [this] { finder_->catch_up(); });
-  service_.on_change([this](const auto& keys) { finder_->forget_own_change(keys); });
+  service_.on_change([this](const StaleKeys& stale) { finder_->take_in_own_change(stale); });
 
   const CurrentRules::Rules rules = service_.rules().last_seen();
   const std::string host = rules->domains().default_domain().base_url.authority();

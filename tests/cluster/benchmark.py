@@ -2,11 +2,13 @@
 Exits with 1 if a promise is broken or a target missed."""
 
 import argparse
+import gc
 import math
 import os
 import signal
 import socket
 import sys
+from collections import defaultdict
 
 import faults
 from checker import links_of, summary
@@ -93,6 +95,24 @@ def print_cores(trial, meter):
         print(f"| {name} |", *(f"{cores:.2f} |" for cores in meter.cores(start, finish)))
 
 
+def print_failures(trial, in_use):
+    """The links that failed most, with what had last been done to each."""
+    failed = defaultdict(list)
+    for visit in in_use:
+        if not succeeded(visit):
+            failed[visit.key].append(visit)
+    if failed:
+        print("\n| Link | Failures | Statuses | From, s | To, s | Its last write before |")
+        print("|---" * 6 + "|")
+    began = trial.phases[0][1]
+    for key, visits in sorted(failed.items(), key=lambda item: -len(item[1]))[:10]:
+        write = max((call for call in trial.history if call.key == key and call.kind != "visit"
+                     and call.sent < visits[0].done), key=lambda call: call.sent)
+        print(f"| {key} | {len(visits)} | {sorted({visit.status for visit in visits})} "
+              f"| {visits[0].sent - began:.2f} | {visits[-1].sent - began:.2f} "
+              f"| {write.kind}, {write.status} at {write.done - began:.2f} s |")
+
+
 def report(trial, meter, found, baseline_ms):
     """Gives whether every target was met."""
     def under_load(calls):
@@ -103,6 +123,7 @@ def report(trial, meter, found, baseline_ms):
     in_use = under_load(visits_to_links_in_use(trial.history))
     print_phases(trial, visits, in_use, creates)
     print_cores(trial, meter)
+    print_failures(trial, in_use)
 
     share = 100 * (1 - failures(in_use) / len(in_use))
     ((lost, _),) = trial.outages
@@ -143,6 +164,8 @@ def main():
         parser.error("every number must be at least 1")
     rates = {"visit": options.redirects, "create": options.creates, "change": 5, "issue_ids": 15}
 
+    # Each collection would walk a history of millions of calls.
+    gc.disable()
     load_before = os.getloadavg()[0]
     with running_cluster(NODES) as cluster:
         baseline_ms = baseline_p95_ms(cluster, sum(rates.values()), options.dwell)

@@ -2,9 +2,12 @@
 
 import json
 import re
+import select
+import signal
+import time
 from concurrent.futures import ThreadPoolExecutor
 
-from harness import BROWSER, read_to_end
+from harness import BROWSER, freeze, read_to_end
 
 URL = "https://example.com/"
 BODY = b'{"longURL":"https://example.com/"}'
@@ -32,6 +35,16 @@ def test_a_request_may_arrive_a_byte_at_a_time(server):
         for byte in POST + sized(BODY) + LAST:
             connection.sendall(bytes([byte]))
         assert statuses(read_to_end(connection)) == [200, 200]
+
+
+def test_a_connection_is_not_overdue_because_the_server_stood_still(server):
+    freeze(server.process)
+    time.sleep(10.5)  # Longer than a head may take.
+    with server.connect() as early:
+        server.process.send_signal(signal.SIGCONT)
+        assert not select.select([early], [], [], 1)[0], "it was closed"
+        early.sendall(LAST)
+        assert statuses(read_to_end(early)) == [200]
 
 
 def test_http_1_0_closes_unless_asked_not_to(shorty, server):

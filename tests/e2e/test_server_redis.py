@@ -1,6 +1,7 @@
 """The shared cache and the range service, on a real Redis that loses what it is given."""
 
 import re
+from urllib.parse import quote
 
 import pytest
 
@@ -44,6 +45,16 @@ def test_nodes_share_entries_that_live_until_the_link_expires(shorty, redis):
     assert 86_000 < int(redis.call("TTL", entry_of(redis, lasting + "/"))) <= 86_400
     assert 3_400 < int(redis.call("TTL", entry_of(redis, brief))) <= 3_600
     wait_for(lambda: shorty.json("show", lasting)["visits"] == 2, "both nodes' counts")
+
+
+@pytest.mark.parametrize("key", ["docs", "team/dócs"])
+def test_an_edit_is_shared_before_any_visit_in_case_the_primary_is_lost(shorty, redis, key):
+    shorty.create(OLD, "--alias", key)
+    editor, other = serve(shorty, redis.url), serve(shorty, redis.url)
+    assert editor.request("PATCH", "/api/v1/links/" + quote(key, safe=""),
+                          {"longURL": NEW}).status == 200
+    assert other.get("/" + quote(key)).location == NEW
+    assert lookups(other) == {"redis": 1, "replica": 0, "primary": 0}
 
 
 def test_no_protected_or_dead_link_is_shared(shorty, redis):

@@ -11,6 +11,13 @@ namespace shorty {
 
 enum class Action { create, import, edit, remove, undo };
 
+/// The keys for which a write may have made a cache wrong.
+struct StaleKeys {
+  std::vector<std::string> keys;
+  /// Of the last link that it changed.
+  std::int64_t last_domain_id = 0;
+};
+
 /// One change of one link.
 struct Event {
   /// Its place among the events of all links.

@@ -31,7 +31,7 @@ class Service {
     std::atomic<std::int64_t> ids_issued{0};
   };
 
-  using ChangeListener = std::function<void(const std::vector<std::string>& stale_keys)>;
+  using ChangeListener = std::function<void(const StaleKeys& stale)>;
 
   Service(Store& store, Clock& clock, ServiceSettings settings);
 
@@ -46,8 +46,8 @@ class Service {
 
   /// A process with a cache hears of its own changes at once. Set it before any thread starts.
   void on_change(ChangeListener listener) { listener_ = std::move(listener); }
-  void report_change(const std::vector<std::string>& stale_keys) const {
-    if (listener_ && !stale_keys.empty()) listener_(stale_keys);
+  void report_change(const StaleKeys& stale) const {
+    if (listener_ && !stale.keys.empty()) listener_(stale);
   }
 
   /// Lets IDs be issued again after a run under a clock that was ahead; see span_ledger.h.

@@ -9,7 +9,7 @@ void Session::read(const Reader& work) const {
 }
 
 void Session::write_links(WriteScope scope, const Writer& work) const {
-  std::vector<std::string> stale_keys;
+  StaleKeys stale_keys;
   store().write_in(scope, [&](Tables& tables) {
     LinkWriter writer(tables, caller_, now());
     work(tables, writer);

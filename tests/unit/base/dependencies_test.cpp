@@ -25,7 +25,7 @@ TEST_CASE("a dependency that is away is tried ever more seldom, and at once when
     REQUIRE(call() == "unavailable: refused");
     clock.sleep_ms(10);
   }
-  CHECK((tries >= 40 && tries <= 85));
+  CHECK((tries >= 20 && tries <= 45));
   away = false;
   clock.sleep_ms(Circuit::kLongestPauseMs);
   tries = 0;

@@ -35,7 +35,7 @@ void Circuit::attempt(const std::function<void()>& connect) {
 
 void Circuit::trip(const Error& error) {
   record(error);
-  ++era_;
+  end_era();
 }
 
 void Circuit::record(const Error& error) {

@@ -16,7 +16,7 @@ namespace shorty {
 class Circuit {
  public:
   static constexpr std::int64_t kFirstPauseMs = 100;
-  static constexpr std::int64_t kLongestPauseMs = 500;
+  static constexpr std::int64_t kLongestPauseMs = 1000;
 
   /// With a `name`, the log says when the dependency goes and when it is back.
   explicit Circuit(const Clock& clock, std::string name = {})
@@ -30,6 +30,7 @@ class Circuit {
 
   /// Changes at every trip. A connection from an earlier era may hang too, so drop it.
   [[nodiscard]] std::uint64_t era() const { return era_; }
+  void end_era() { ++era_; }
 
  private:
   void record(const Error& error);

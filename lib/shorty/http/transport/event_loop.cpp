@@ -45,6 +45,8 @@ void EventLoop::schedule_tick() {
 }
 
 void EventLoop::adopt(Socket socket, const IpAddress& peer) {
+  // After the process has stood still, the last tick's time would make it overdue at once.
+  group_.now_ms = system_clock().steady_ms();
   if (group_.connections.size() >= max_connections_) shed(1);
   if (group_.connections.size() >= max_connections_) return;
   std::make_shared<Connection>(group_, std::move(socket), peer)->start();

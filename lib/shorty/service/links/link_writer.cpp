@@ -123,8 +123,10 @@ void LinkWriter::append_event(const Link& link, Action action, std::string chang
     actor_id_ = tables_.accounts.id_of(actor_.user).value_or(0);
   }
   // An import may have millions of them, so a server learns of those from its notices.
-  if (action != Action::import)
-    stale_keys_.insert(stale_keys_.end(), stale_keys.begin(), stale_keys.end());
+  if (action != Action::import) {
+    stale_keys_.keys.insert(stale_keys_.keys.end(), stale_keys.begin(), stale_keys.end());
+    stale_keys_.last_domain_id = link.domain_id;
+  }
   tables_.events.append({.link_id = link.id,
                          .revision = link.revision,
                          .time = now_,

@@ -34,8 +34,7 @@ class LinkWriter {
   /// Gives the link the ID of `link.user`. True if that made a new user.
   bool set_owner(Link& link);
 
-  /// The keys for which a cache may now be wrong.
-  [[nodiscard]] const std::vector<std::string>& stale_keys() const { return stale_keys_; }
+  [[nodiscard]] const StaleKeys& stale_keys() const { return stale_keys_; }
 
  private:
   void move_keys(const Link& before, const Link& after);
@@ -47,7 +46,7 @@ class LinkWriter {
   const UnixMs now_;
   std::int64_t actor_id_ = 0;
   User last_owner_;
-  std::vector<std::string> stale_keys_;
+  StaleKeys stale_keys_;
 };
 
 }  // namespace shorty

@@ -157,10 +157,26 @@ void ClusterFinder::take_in(const Notices& notices) {
   LinkFinder::take_in(notices);
 }
 
-void ClusterFinder::forget_own_change(const std::vector<std::string>& stale_keys) {
+void ClusterFinder::take_in_own_change(const StaleKeys& stale) {
   // If this fails, the next reading brings the change, as it does to the other nodes.
   succeeds([&] { catch_up(); });
-  LinkFinder::forget_own_change(stale_keys);
+  LinkFinder::take_in_own_change(stale);
+  succeeds([&] { share_anew(stale); });
+}
+
+/// A change outdates every copy of a link, and is not yet safe on the replicas. Without this, a
+/// link that was edited just before the primary was lost would fail until there is a new one.
+void ClusterFinder::share_anew(const StaleKeys& stale) {
+  constexpr std::size_t kMostKeys = 8;
+  if (copies_.shared_cache == nullptr || stale.keys.size() > kMostKeys) return;
+  const CurrentRules::Rules rules = rules_.last_seen();
+  const Domain* domain = rules->domains().with_id(stale.last_domain_id);
+  if (domain == nullptr) return;
+  for (const std::string_view key : stale.keys) {
+    const std::string_view first = key.substr(0, key.find('/'));
+    fetch({domain->id, domain->fallback}, {std::string(first), key.substr(first.size())},
+          clock_.now());
+  }
 }
 
 void ClusterFinder::require_a_source() {

@@ -34,7 +34,7 @@ class ClusterFinder final : public LinkFinder {
   /// Callers who ask for one path together make one query.
   FoundLink fetch(KeyScope domain, const ShortPath& path, UnixMs now) override;
   void catch_up() override;
-  void forget_own_change(const std::vector<std::string>& stale_keys) override;
+  void take_in_own_change(const StaleKeys& stale) override;
   void require_a_source() override;
 
   /// See StallWatch.
@@ -53,6 +53,7 @@ class ClusterFinder final : public LinkFinder {
   [[nodiscard]] std::int64_t notices_of_interest() const override { return kNoticesReadBack; }
   void take_in(const Notices& notices) override;
 
+  void share_anew(const StaleKeys& stale);
   bool is_unchanged(std::int64_t stem, std::int64_t read_at);
   FoundLink look_up(const KeyRange& range, KeyScope domain, const ShortPath& path, UnixMs now);
   FoundLink from_shared_cache(std::int64_t stem, KeyScope domain, const ShortPath& path,

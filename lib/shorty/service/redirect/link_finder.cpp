@@ -62,11 +62,13 @@ void LinkFinder::catch_up() {
 
 void LinkFinder::take_in(const Notices& notices) {
   if (notices.incomplete) cache_.clear();
-  for (const std::vector<std::string>& keys : notices.keys) LinkFinder::forget_own_change(keys);
+  for (const std::vector<std::string>& keys : notices.keys) forget(keys);
 }
 
-void LinkFinder::forget_own_change(const std::vector<std::string>& stale_keys) {
-  for (const std::string& key : stale_keys) cache_.forget(place_of(key).stem);
+void LinkFinder::take_in_own_change(const StaleKeys& stale) { forget(stale.keys); }
+
+void LinkFinder::forget(const std::vector<std::string>& keys) {
+  for (const std::string& key : keys) cache_.forget(place_of(key).stem);
 }
 
 void LinkFinder::require_a_source() {

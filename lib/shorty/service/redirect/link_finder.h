@@ -51,7 +51,7 @@ class LinkFinder {
   virtual void catch_up();
 
   /// After this process changed links, so that its next visit sees that.
-  virtual void forget_own_change(const std::vector<std::string>& stale_keys);
+  virtual void take_in_own_change(const StaleKeys& stale);
 
   /// Throws Error(unavailable) if nothing is cached and no database answers.
   virtual void require_a_source();
@@ -97,6 +97,8 @@ class LinkFinder {
   Counts counts_;
 
  private:
+  void forget(const std::vector<std::string>& keys);
+
   std::mutex reading_;
   bool has_started_ = false;
   std::atomic<std::int64_t> last_notice_{0};

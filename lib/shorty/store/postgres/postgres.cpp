@@ -73,6 +73,9 @@ class Database final : public PostgresDatabase {
     return lasts ? copy : DatedRows();
   }
 
+  /// On Citus, one worker may be down while the others take their links.
+  [[nodiscard]] bool fails_as_a_whole() const override { return !is_sharded(); }
+
   void require_moving_commits() override {
     brief_readers_.lend([](PostgresConnection& sql) { sql.require_moving_commits(); });
   }

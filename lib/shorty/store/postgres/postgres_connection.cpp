@@ -199,6 +199,8 @@ Pipeline::Reply PostgresConnection::exchange(const std::function<void()>& queue)
       queue();
       Reply reply = pipeline_->run(timeout_ms_);
       if (reply.status != Status::lost) return checked(std::move(reply));
+      // Or each of the others would find out by itself, and try all hosts at the same time.
+      circuit_.end_era();
     }
     pipeline_.reset();
     open();
