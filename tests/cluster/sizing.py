@@ -13,13 +13,13 @@ import time
 from contextlib import contextmanager
 
 from client import Client
-from history import succeeded, target
+from history import target
 from meter import processor_us
 from postgres_group import program_folder
 from processes import wait_for
 from state import HOST
 from trial import create_in_bulk, running_cluster
-from workload import Workload
+from workload import visit_each
 
 NODES = [(role, "--rate-limit", "0") for role in ("redirect", "redirect", "create", "create")]
 CONNECTIONS = 64
@@ -51,7 +51,7 @@ class Sizing:
         """Visits each link once, and then again from the caches."""
         memory, entries = self._redis_use()
         with self._processor_time("a visit that no cache answers, with a row to itself") as units:
-            self._visit_each(keys)
+            self._visit_and_wait_for_counts(keys)
             units.append(len(keys))
         for table, meaning in (("visit_totals", "a link that has been visited"),
                                ("visit_counts", "a row of a day's visit counts")):
@@ -62,7 +62,7 @@ class Sizing:
         row("Redis, a cached link", f"{(memory_after - memory) / (entries_after - entries):.0f} "
             f"bytes, over {entries_after - entries:,} entries")
         with self._processor_time("a cached visit that has a row to itself") as units:
-            self._visit_each(keys)
+            self._visit_and_wait_for_counts(keys)
             units.append(len(keys))
 
     def wal_after_checkpoint(self, count=100):
@@ -107,15 +107,8 @@ class Sizing:
     def _processor_time(self, work):
         return self._cost(f"The primary's processor time, {work}", self._processor_us, "µs")
 
-    def _visit_each(self, keys):
-        client = Client(self._cluster.state.port("haproxy"))
-        workload = Workload(client, "", self._numbers)
-        for sent, key in enumerate(keys):
-            while sent - len(workload.history) >= CONNECTIONS:
-                client.poll(1)
-            workload.visit(0, key)
-        client.finish()
-        assert all(map(succeeded, workload.history)), "a visit failed"
+    def _visit_and_wait_for_counts(self, keys):
+        visit_each(Client(self._cluster.state.port("haproxy")), keys, CONNECTIONS)
         self._visits += len(keys)
         wait_for(lambda: self._value("SELECT coalesce(sum(visits + bots), 0) "
                                      "FROM shorty.visit_totals") == self._visits,

@@ -17,7 +17,7 @@ from harness import Shorty, wait_for
 from history import target
 from meter import processor_us
 from on_postgres import node
-from workload import BROWSER
+from workload import BROWSER, visit_each
 
 CONNECTIONS = 16
 # kLockSpace and WriteScope::visits.
@@ -40,7 +40,8 @@ class Contender:
         """Holds the writes back until each link has a new row of counts waiting in the node."""
         self._value(f"SELECT pg_advisory_lock({VISITS_LOCK})")
         goal = self._written() + len(keys)
-        self._visit_each(keys, f"round{len(self.rates)}.example")
+        visit_each(Client(self._node.port), keys, CONNECTIONS,
+                   BROWSER.replace(b"news.example", b"round%d.example" % len(self.rates)))
         # An earlier attempt to write has only some of the visits, and must first time out.
         last_visit = self._value("SELECT now() + interval '0.3 s'")
         wait_for(lambda: self._value(
@@ -52,16 +53,6 @@ class Contender:
         self.rates.append(len(keys) / (time.monotonic() - started))
         self.costs.append([(processor_us(server) - then) / len(keys)
                            for server, then in zip(self._servers, before)])
-
-    def _visit_each(self, keys, referrer):
-        client, statuses = Client(self._node.port), []
-        head = BROWSER.replace(b"news.example", referrer.encode())
-        for sent, key in enumerate(keys):
-            while sent - len(statuses) >= CONNECTIONS:
-                client.poll(1)
-            client.send(b"GET /" + key.encode() + head, lambda status, *_: statuses.append(status))
-        client.finish()
-        assert set(statuses) == {302}, f"visits were answered with {set(statuses)}"
 
     def _written(self):
         return self._value("SELECT coalesce(sum(visits), 0) FROM shorty.day_totals")

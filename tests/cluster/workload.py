@@ -16,6 +16,17 @@ CHANGING_LINKS = 40
 SCHEMES = ("snowflake", "random", "ticket")
 
 
+def visit_each(client, keys, connections, head=BROWSER):
+    """Keeps so many visits under way, and requires each to redirect."""
+    statuses = []
+    for sent, key in enumerate(keys):
+        while sent - len(statuses) >= connections:
+            client.poll(1)
+        client.send(b"GET /" + key.encode() + head, lambda status, *_: statuses.append(status))
+    client.finish()
+    assert set(statuses) == {302}, f"visits were answered with {set(statuses)}"
+
+
 class Workload:
     """Each request's method takes the time at which it was due."""
 

@@ -26,6 +26,15 @@ def test_export_and_check_take_no_statement_for_each_link(shorty, postgres):
         assert 0 < statements(postgres, shorty, *command) < 60, command
 
 
+def test_a_dry_run_takes_no_statement_for_each_row_without_a_key(shorty, postgres):
+    urls = [f"https://example.com/{number}" for number in range(2000)]
+    shorty.create(urls[1500])
+    (shorty.home / "urls.csv").write_text("\n".join(["url", *urls]))
+    assert 0 < statements(postgres, shorty, "import", "--dry-run", "urls.csv") < 200
+    summary = shorty.json("import", "--dry-run", "urls.csv")
+    assert (summary["imported"], summary["unchanged"]) == (1999, 1)
+
+
 def test_a_page_of_an_export_reads_only_its_own_totals(shorty):
     shorty.create()
     query(shorty.db, """

@@ -128,7 +128,7 @@ class Import {
       for (std::size_t placed = 1; ImportRow* row = rows.front(); ++placed) {
         for (const std::string& note : rows.take_notes()) reports.warn(note);
         check_rights(real != nullptr ? *real : tables, options_.caller, *row, clock_.now());
-        if (real != nullptr) placement.copy_rivals(*real, *row);
+        if (real != nullptr) placement.copy_rivals(*real, *row, rows.later_rows());
         const Outcome outcome = placement.place(*row, rows.later_rows());
         if (outcome == Outcome::out_of_stock) break;
         report(*row, outcome, reports);

@@ -57,7 +57,7 @@ void Placement::stock_up(std::size_t rows, std::size_t rows_without_key) {
 
 void Placement::begin(Tables& tables) {
   tables_ = &tables;
-  new_targets_ = NewTargets(crowds_);
+  new_targets_ = new_real_targets_ = NewTargets(crowds_);
   writer_.emplace(tables, actor_, service_.clock().now());
   rules_ = service_.rules().in(tables);
 }
@@ -248,7 +248,8 @@ void Placement::add_visit_counts(std::int64_t link_id, std::vector<VisitCount>& 
   tables_->visits.put_counts(counts);
 }
 
-void Placement::copy_rivals(Tables& real, const ImportRow& row) {
+void Placement::copy_rivals(Tables& real, const ImportRow& row,
+                            std::span<const ImportRow> later_rows) {
   if (row.error) return;
   const auto copy = [&](std::optional<Link> link) {
     if (!link || link->deleted_at) return false;
@@ -261,7 +262,8 @@ void Placement::copy_rivals(Tables& real, const ImportRow& row) {
   if (link.id != 0) copy(real.links.by_id(link.id));
   if (row.new_domain) return;
   for (const std::string& key : link.keys()) copy(holder_of(real, link.domain_id, key));
-  if (link.key().empty() && !crowds_.knows(link)) real.links.find_alike(link, copy);
+  if (!link.key().empty() || crowds_.knows(link)) return;
+  if (!new_real_targets_.has(real.links, row, later_rows)) real.links.find_alike(link, copy);
 }
 
 }  // namespace shorty

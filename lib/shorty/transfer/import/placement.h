@@ -54,7 +54,7 @@ class Placement {
   void report_changes() const { service_.report_change(writer_.value().stale_keys()); }
 
   /// Copies the links that decide a row's outcome from the real store to the scratch one.
-  void copy_rivals(Tables& real, const ImportRow& row);
+  void copy_rivals(Tables& real, const ImportRow& row, std::span<const ImportRow> later_rows);
 
  private:
   std::int64_t domain_for(const ImportRow& row);
@@ -76,6 +76,8 @@ class Placement {
   Spool keys_;
   CrowdedTargets crowds_;
   NewTargets new_targets_{crowds_};
+  /// The same of the real store, in a rehearsal.
+  NewTargets new_real_targets_{crowds_};
   /// In an update, the links that earlier rows stood for.
   boost::unordered_flat_set<std::int64_t> settled_;
   /// The domains that rows have brought along, by host.
