@@ -1,11 +1,16 @@
 """Fixtures that put the `shorty` of a test file on PostgreSQL. Import them all."""
 
 import re
+import subprocess
+from contextlib import contextmanager
 
 import pytest
 
 from harness import Server, Shorty
-from services import Postgres
+from services import Postgres, program
+
+# PostgreSQL finishes an index that it builds beside writers only once all older snapshots are gone.
+TAKE_A_SNAPSHOT = "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ; SELECT 1"
 
 __all__ = ["postgres", "database", "shorty", "server"]
 
@@ -29,6 +34,16 @@ def lookups(server):
     """How many each source has answered."""
     found = re.findall(r'shorty_lookups_total\{source="(\w+)"\} (\d+)', server.get("/metrics").text)
     return {source: int(count) for source, count in found}
+
+
+@contextmanager
+def holding(database, statement):
+    """Another client's open transaction."""
+    with subprocess.Popen([program("psql"), "-XAtq", database.url], stdin=subprocess.PIPE,
+                          stdout=subprocess.PIPE, text=True) as client:
+        print(f"BEGIN; {statement};\n\\echo held", file=client.stdin, flush=True)
+        assert "held\n" in iter(client.stdout.readline, "")
+        yield
 
 
 @pytest.fixture(scope="module")

@@ -7,7 +7,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 from harness import BROWSER, ROOT, Shorty, query, wait_for
 from on_citus import *  # noqa: F401, F403
-from on_postgres import node, serve_as_admin
+from on_postgres import TAKE_A_SNAPSHOT, holding, node, serve_as_admin
+from released import as_released
 from services import Postgres, output_of
 
 URL = "https://example.com/"
@@ -64,6 +65,15 @@ def test_a_full_database_is_spread_once_beside_a_running_server(database, tmp_pa
     assert server.stop() == 0
     assert shorty.json("show", key)["visits"] == 1
     assert shorty.ok("check").startswith("ok")
+
+
+def test_the_releases_database_is_spread_once_its_upgrade_has_indexed_it(database, tmp_path):
+    shorty = node(tmp_path / "home", database)
+    key = as_released(shorty).create(URL)
+    with holding(database, TAKE_A_SNAPSHOT):
+        assert "still indexing" in shorty.run("distribute").stderr
+    wait_for(lambda: shorty.run("distribute").returncode == 0, "the index")
+    assert shorty.ok("resolve", key) == URL
 
 
 def test_a_file_is_copied_onto_shards_and_their_dump_restores_without_citus(shorty, tmp_path):

@@ -1,7 +1,6 @@
 """Nodes on PostgreSQL while it, or a replica, is away or behind."""
 
 import signal
-import subprocess
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 
@@ -9,8 +8,8 @@ import pytest
 
 from harness import BROWSER, free_port, freeze, query, shifted_clock, wait_for
 from on_postgres import *  # noqa: F401, F403
-from on_postgres import lookups, node, serve_as_admin
-from services import PASSWORD, Postgres, program
+from on_postgres import holding, lookups, node, serve_as_admin
+from services import PASSWORD, Postgres
 
 OLD, NEW = "https://example.com/", "https://example.com/new"
 
@@ -42,16 +41,6 @@ def stopped(postgres):
         yield
     finally:
         postgres.start()
-
-
-@contextmanager
-def holding(database, statement):
-    """Another client's open transaction."""
-    with subprocess.Popen([program("psql"), "-XAtq", database.url], stdin=subprocess.PIPE,
-                          stdout=subprocess.PIPE, text=True) as client:
-        print(f"BEGIN; {statement};\n\\echo held", file=client.stdin, flush=True)
-        assert "held\n" in iter(client.stdout.readline, "")
-        yield
 
 
 @contextmanager

@@ -9,9 +9,8 @@ import subprocess
 import pytest
 
 from harness import BROWSER, Shorty, fill_disk, query, wait_for
-from on_postgres import node, postgres  # noqa: F401
+from on_postgres import TAKE_A_SNAPSHOT, holding, node, postgres  # noqa: F401
 from released import as_released
-from services import program
 from test_fixtures import assert_says
 
 URL = "https://example.com/"
@@ -162,11 +161,7 @@ def test_postgresql_indexes_searches_after_the_upgrade(postgres, tmp_path):  # n
     import_links(as_released(new), 1500)
     is_valid = "SELECT indisvalid FROM pg_index WHERE indexrelid = to_regclass('links_by_text')"
 
-    # PostgreSQL finishes such an index only once all older snapshots are gone.
-    with subprocess.Popen([program("psql"), "-XAtq", new.db.url], text=True, bufsize=1,
-                          stdin=subprocess.PIPE, stdout=subprocess.PIPE) as reader:
-        print("BEGIN ISOLATION LEVEL REPEATABLE READ; SELECT 1;", file=reader.stdin)
-        assert reader.stdout.readline() == "1\n"
+    with holding(new.db, TAKE_A_SNAPSHOT):
         assert "goes on indexing" in new.run("resolve", "k1").stderr
         new.create(URL + "meanwhile")
         assert len(new.lines("list", "--search", "com/99")) == 11

@@ -45,6 +45,28 @@ TEST_CASE("while one caller probes, the others do not wait") {
   CHECK(second == "unavailable: timed out");
 }
 
+TEST_CASE("callers who meet a failure together make one attempt between them") {
+  constexpr int kCallers = 6;
+  FakeClock clock;
+  Circuit circuit(clock);
+  std::atomic<int> arrived{0};
+  std::atomic<int> tries{0};
+  const auto call = [&] {
+    ++arrived;
+    return error_of([&] {
+      circuit.attempt([&] {
+        ++tries;
+        while (arrived < kCallers) std::this_thread::yield();
+        fail(ErrorCode::unavailable, "refused");
+      });
+    });
+  };
+  std::vector<std::future<std::string>> callers(kCallers);
+  for (auto& caller : callers) caller = std::async(std::launch::async, call);
+  for (auto& caller : callers) CHECK(caller.get() == "unavailable: refused");
+  CHECK(tries == 1);
+}
+
 TEST_CASE("nobody is told that a key is missing by a fetch that began before they asked") {
   SingleFlight<std::optional<int>> flights;
   std::atomic<int> made{0};

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <atomic>
+#include <condition_variable>
 #include <functional>
 #include <mutex>
 #include <optional>
@@ -23,6 +24,7 @@ class Circuit {
       : clock_(clock), name_(std::move(name)) {}
 
   /// Runs `connect`, unless it is too soon after a failure. An Error from it is a failure.
+  /// Attempts take turns, so that a crowd does not pay for a sign-in each to learn of one failure.
   void attempt(const std::function<void()>& connect);
 
   /// Records a failure on a connection that was open already.
@@ -38,10 +40,11 @@ class Circuit {
   const std::string name_;
   std::atomic<std::uint64_t> era_{0};
   std::mutex mutex_;
+  std::condition_variable changed_;
   std::optional<Error> failure_;
   std::int64_t pause_ms_ = kFirstPauseMs;
   std::int64_t next_try_ms_ = 0;
-  bool probing_ = false;
+  bool is_connecting_ = false;
 };
 
 }  // namespace shorty

@@ -50,12 +50,12 @@ class Pool {
         return connection;
       }
       if (refusal && lent_ == 0) std::rethrow_exception(refusal);
-      if (refusal || is_opening_ || lent_ >= size_) {
+      if (refusal || lent_ + opening_ >= size_) {
         changed_.wait(lock);
         continue;
       }
       std::unique_ptr<Connection> opened;
-      is_opening_ = true;
+      ++opening_;
       lock.unlock();
       try {
         opened = open_();
@@ -63,7 +63,7 @@ class Pool {
         refusal = std::current_exception();
       }
       lock.lock();
-      is_opening_ = false;
+      --opening_;
       changed_.notify_all();
       if (!opened) continue;
       ++lent_;
@@ -77,9 +77,7 @@ class Pool {
   std::condition_variable changed_;
   std::vector<std::unique_ptr<Connection>> idle_;
   std::size_t lent_ = 0;
-  /// One at a time, since a sign-in is costly for both sides, and after a failure the rest need not
-  /// try.
-  bool is_opening_ = false;
+  std::size_t opening_ = 0;
 };
 
 }  // namespace shorty
