@@ -8,6 +8,7 @@ namespace shorty {
 namespace {
 
 constexpr std::size_t kMaxValues = 200'000;
+constexpr std::size_t kUsualMembers = 10;
 
 class TreeBuilder final : public nlohmann::json_sax<nlohmann::json> {
  public:
@@ -65,6 +66,8 @@ class TreeBuilder final : public nlohmann::json_sax<nlohmann::json> {
            kMaxJsonDepth);
     }
     add(kind, {});
+    // Only at the top, or a list of empty objects would cost many times its size.
+    if (open_.empty()) root_.children.reserve(kUsualMembers);
     open_.push_back(&newest());
     return true;
   }

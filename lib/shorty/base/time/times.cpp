@@ -176,8 +176,11 @@ TimeInput parse_time(std::string_view text, Zone zone) {
 
 std::string format_time(UnixMs time) {
   const CivilTime t = to_civil_utc(time);
-  return fmt::format(FMT_COMPILE("{:04}-{:02}-{:02}T{:02}:{:02}:{:02}.{:03}Z"), t.year, t.month,
-                     t.day, t.hour, t.minute, t.second, t.millisecond);
+  // Room for any year. Padding costs far less here than in a string that grows.
+  std::array<char, 48> text{};
+  return {text.data(),
+          fmt::format_to(text.data(), FMT_COMPILE("{:04}-{:02}-{:02}T{:02}:{:02}:{:02}.{:03}Z"),
+                         t.year, t.month, t.day, t.hour, t.minute, t.second, t.millisecond)};
 }
 
 std::string format_time(const TimeInput& input) {
