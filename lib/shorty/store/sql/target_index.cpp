@@ -72,12 +72,10 @@ void TargetIndex::verify(const std::function<void(std::int64_t)>& report) {
 
 const TargetIndex::Ends& TargetIndex::ends() {
   if (!ends_) {
-    ends_.emplace();
-    sql_.query("SELECT min(last_id), max(last_id) FROM target_slices", {}, [&](SqlRow& row) {
-      *ends_ = {row.integer(), row.integer()};
-    });
+    const auto read = [](SqlRow& row) { return Ends{row.integer(), row.integer()}; };
+    ends_ = sql_.one("SELECT min(last_id), max(last_id) FROM target_slices", {}, read);
   }
-  return *ends_;
+  return ends_.value();
 }
 
 /// SQLite's own sorting takes twice as long.
