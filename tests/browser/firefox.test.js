@@ -5,7 +5,7 @@ import { test } from "node:test";
 
 import puppeteer from "puppeteer-core";
 
-import { PATIENCE_MS, findProgram } from "./browser.js";
+import { PATIENCE_MS, findProgram, until } from "./browser.js";
 import { Shorty, otherSite } from "./server.js";
 
 /** Firefox exempts loopback from a proxy, and sends all else to this one, which passes on nothing. */
@@ -53,17 +53,20 @@ async function useThePage(page, shorty, origin, token) {
   const errors = [];
   page.on("pageerror", (error) => errors.push(error.message));
   page.setDefaultTimeout(PATIENCE_MS);
+  // A locator's own wait for an enabled control needs `eval`, which Firefox 140 holds to the page's
+  // policy.
+  const control = (selector) => page.locator(`${selector}:not(:disabled)`).setWaitForEnabled(false);
   const sees = (text) =>
-    page.waitForFunction(
+    until(
+      page,
       (wanted) =>
         document.body.textContent.includes(wanted) && !document.querySelector("[aria-busy]"),
-      { polling: 50 },
       text,
     );
-  const click = (selector) => page.locator(selector).click();
+  const click = (selector) => control(selector).click();
   const press = (label, scope = "") => click(`${scope} [data-control="${label}"]`);
   async function enter(selector, text) {
-    await page.locator(selector).fill(text);
+    await control(selector).fill(text);
     await page.focus(selector);
     await page.keyboard.press("Enter");
   }
@@ -105,7 +108,7 @@ async function useThePage(page, shorty, origin, token) {
     // The reload takes away the card above the list, and the row must still be where it was.
     const isAt = (y) =>
       Math.abs(document.querySelector(".key:focus")?.getBoundingClientRect().top - y) < 2;
-    await page.waitForFunction(isAt, { polling: 50 }, top);
+    await until(page, isAt, top);
     assert.equal(await typed(), shortUrl);
   }
 
@@ -115,7 +118,8 @@ async function useThePage(page, shorty, origin, token) {
   await Promise.all([sees("Restored"), press("Undo")]);
   assert.equal(shorty.records("list").length, 45);
 
-  await page.setViewport({ width: 360, height: 740 });
+  // page.setViewport also turns the screen, by a command that Firefox 140 lacks.
+  await page.mainFrame().browsingContext.setViewport({ viewport: { width: 360, height: 740 } });
   for (const [hash, text] of [
     ["shared", "Nothing is shared yet"],
     [`sheet?link=${key}`, "1 QR code"],
