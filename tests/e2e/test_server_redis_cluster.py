@@ -37,10 +37,16 @@ class RedisCluster:
             wait_for(lambda: replica.call("CLUSTER", "REPLICATE", self.ids[primary]) == "OK",
                      "the servers to meet")
         for server in servers:
-            wait_for(lambda: "cluster_state:ok" in server.call("CLUSTER", "INFO"), "the cluster")
+            wait_for(lambda: self._knows_the_cluster(server), "the cluster")
         # The first address is dead, and the second is all that a node is told.
         self.url = (f"redis+cluster://shorty:{PASSWORD}@127.0.0.1:{free_port()},"
                     f"127.0.0.1:{first.port}")
+
+    def _knows_the_cluster(self, server):
+        """Its state is "ok" seconds before it has heard of every slot and every replica."""
+        return ({"cluster_state:ok", "cluster_slots_ok:16384"}
+                <= set(server.call("CLUSTER", "INFO").split())
+                and server.call("CLUSTER", "NODES").count("slave") == len(self.replica_of))
 
     def holder(self, pattern):
         """The primary that has a key like this, and the key."""
