@@ -42,7 +42,7 @@ local function creates()
   local padding = string.rep("x", 170)
   return function()
     local body = string.format('{"longURL":"https://example.org/%09d/%s"}', math.random(1e9) - 1, padding)
-    return wrk.format("POST", "/create", {}, body)
+    return wrk.format("POST", "/create", nil, body)
   end
 end
 

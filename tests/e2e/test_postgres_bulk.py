@@ -1,4 +1,4 @@
-"""Searches, exports and checks of many links on PostgreSQL, judged by the work they ask for."""
+"""Creates, searches, exports and checks of many links on PostgreSQL, judged by the work they ask for."""
 
 import re
 
@@ -9,12 +9,12 @@ from test_reports import count, load, visited
 from test_search import add_plain_links, keys
 
 
-def statements(postgres, shorty, *args):
+def statements(postgres, shorty, *args, **options):
     """How many the server is asked to run for one command."""
     log = postgres.folder / "log"
     start = log.stat().st_size
     postgres.sql(f"ALTER DATABASE {shorty.db.name} SET log_statement = 'all'")
-    shorty.ok(*args)
+    shorty.ok(*args, **options)
     postgres.sql(f"ALTER DATABASE {shorty.db.name} RESET log_statement")
     return len(re.findall(rb"LOG: +execute", log.read_bytes()[start:]))
 
@@ -24,6 +24,13 @@ def test_export_and_check_take_no_statement_for_each_link(shorty, postgres):
                    for number in range(2000)))
     for command in ["export"], ["export", "--format", "csv"], ["check"]:
         assert 0 < statements(postgres, shorty, *command) < 60, command
+
+
+def test_creates_take_no_statement_for_each_link(shorty, postgres):
+    shorty.create()
+    urls = "".join(f"https://example.com/{number}\n" for number in range(2000))
+    assert 0 < statements(postgres, shorty, "create", "-", "--tag", "tag", stdin=urls) < 1500
+    assert shorty.ok("check") == "ok: 2001 links"
 
 
 def test_a_dry_run_takes_no_statement_for_each_row_without_a_key(shorty, postgres):

@@ -47,6 +47,15 @@ def test_sharing_is_set_recorded_and_undone(cli):
     assert (link["shared"], link["group"]) == (True, "docs")
 
 
+def test_a_member_has_all_of_their_groups(shorty, team):
+    for group in "ops", "web":
+        shorty.ok("group", "add", group)
+        shorty.ok("group", "join", group, "dana", "erin")
+    for group in "docs", "ops", "web":
+        team.dana.create(URL, "--alias", group + "-link", "--group", group)
+        assert team.erin.json("edit", group + "-link", "--title", "Ours")["title"] == "Ours"
+
+
 def test_reuse_compares_sharing(cli):
     cli.ok("group", "add", "docs")
     ways = [[], ["--shared"], ["--group", "docs"], ["--shared", "--group", "docs"]]

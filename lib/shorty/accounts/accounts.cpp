@@ -23,6 +23,8 @@ std::string accept_name(std::string_view name, std::string_view whose, std::stri
   return to_nfc(trimmed);
 }
 
+Role role_of(bool is_admin) { return is_admin ? Role::admin : Role::member; }
+
 }  // namespace
 
 bool Caller::is_in_group(std::int64_t id) const {
@@ -59,17 +61,14 @@ std::string new_secret() { return std::string(kSecretPrefix) + to_hex(random_byt
 
 std::string hash_secret(std::string_view secret) { return to_hex(sha256(secret)); }
 
-Caller caller_of(AccountTable& accounts, const User& user, std::string token_id) {
-  return {user.name, user.admin ? Role::admin : Role::member, std::move(token_id), user.id,
-          accounts.group_ids_of(user.id)};
+Caller caller_of(AccountTable& accounts, const User& user) {
+  return {user.name, role_of(user.admin), {}, user.id, accounts.group_ids_of(user.id)};
 }
 
-std::optional<Caller> caller_of(AccountTable& accounts, const std::optional<Token>& token,
-                                UnixMs now) {
+std::optional<Caller> caller_of(const std::optional<HeldToken>& token, UnixMs now) {
   if (!token || (token->expires_at && now >= *token->expires_at)) return std::nullopt;
-  const auto user = accounts.user(token->user);
-  if (!user) return std::nullopt;
-  return caller_of(accounts, *user, token->id);
+  return Caller{token->user, role_of(token->is_admins), token->id, token->user_id,
+                token->group_ids};
 }
 
 }  // namespace shorty

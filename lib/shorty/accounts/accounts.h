@@ -52,10 +52,9 @@ std::string new_secret();
 std::string hash_secret(std::string_view secret);
 
 /// The caller that a user is, with their role and groups.
-Caller caller_of(AccountTable& accounts, const User& user, std::string token_id);
+Caller caller_of(AccountTable& accounts, const User& user);
 
 /// The caller that a token stands for, unless it has expired.
-std::optional<Caller> caller_of(AccountTable& accounts, const std::optional<Token>& token,
-                                UnixMs now);
+std::optional<Caller> caller_of(const std::optional<HeldToken>& token, UnixMs now);
 
 }  // namespace shorty

@@ -65,7 +65,7 @@ enum class WriteScope {
   general,
   /// Links with generated keys, their owners and their idempotency keys. These run beside each
   /// other, so they must not rely on what they have read staying absent. They throw only if the
-  /// store fails, since that may fail the others too.
+  /// store fails, since that may fail the others too. Their work may be undone and run again.
   new_links,
   /// The VisitTable and the MissTable, alone.
   visits,

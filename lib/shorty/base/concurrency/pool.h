@@ -31,10 +31,11 @@ class Pool {
   struct GiveBack {
     Pool* pool;
     void operator()(Connection* connection) const {
-      const std::scoped_lock lock(pool->mutex_);
+      std::unique_lock lock(pool->mutex_);
       pool->idle_.emplace_back(connection);
       --pool->lent_;
-      pool->changed_.notify_all();
+      lock.unlock();
+      pool->changed_.notify_one();
     }
   };
 
@@ -42,7 +43,11 @@ class Pool {
     std::unique_lock lock(mutex_);
     std::exception_ptr refusal;
     while (true) {
-      while (!idle_.empty() && !idle_.back()->is_usable()) idle_.pop_back();
+      while (!idle_.empty() && !idle_.back()->is_usable()) {
+        idle_.pop_back();
+        // Only one borrower was woken for it, and now any may have to open another or give up.
+        changed_.notify_all();
+      }
       if (!idle_.empty()) {
         Connection* connection = idle_.back().release();
         idle_.pop_back();

@@ -7,7 +7,7 @@ std::optional<Caller> Authenticator::by_token(std::string_view secret, TokenKind
   std::optional<Caller> caller;
   store_.read_briefly([&](Tables& tables) {
     const auto token = tables.accounts.token(secret_hash);
-    if (token && token->kind == kind) caller = caller_of(tables.accounts, token, clock_.now());
+    if (token && token->kind == kind) caller = caller_of(token, clock_.now());
   });
   return caller;
 }
@@ -17,7 +17,7 @@ std::optional<Caller> Authenticator::by_session(std::string_view secret) {
   const UnixMs now = clock_.now();
   std::optional<Caller> caller;
   store_.read_briefly([&](Tables& tables) {
-    caller = caller_of(tables.accounts, tables.accounts.session_token(secret_hash, now), now);
+    caller = caller_of(tables.accounts.session_token(secret_hash, now), now);
   });
   return caller;
 }
@@ -37,11 +37,12 @@ void Authenticator::end_session(std::string_view secret) {
 }
 
 bool Authenticator::ever_had_token() {
-  if (had_token_) return true;
-  store_.read_briefly([&](Tables& tables) {
-    if (tables.accounts.ever_had_token()) had_token_ = true;
-  });
+  if (!had_token_) store_.read_briefly([&](Tables& tables) { look_for_token(tables); });
   return had_token_;
+}
+
+void Authenticator::look_for_token(Tables& tables) {
+  if (tables.accounts.ever_had_token()) had_token_ = true;
 }
 
 std::optional<Caller> Authenticator::local_caller(bool outlasts_tokens, std::int64_t arrived_us) {
@@ -51,7 +52,7 @@ std::optional<Caller> Authenticator::local_caller(bool outlasts_tokens, std::int
   if (looked_us_ <= arrived_us) {
     const std::int64_t began_us = clock_.steady_us();
     store_.read_briefly([&](Tables& tables) {
-      if (tables.accounts.ever_had_token()) had_token_ = true;
+      if (!outlasts_tokens) look_for_token(tables);
       local_user_id_ = tables.accounts.user(caller.user).value_or(User()).id;
     });
     looked_us_ = began_us;

@@ -35,6 +35,8 @@ class Authenticator {
   std::optional<Caller> local_caller(bool outlasts_tokens, std::int64_t arrived_us);
 
  private:
+  void look_for_token(Tables& tables);
+
   Store& store_;
   const Clock& clock_;
   std::atomic<bool> had_token_{false};

@@ -81,7 +81,7 @@ Caller OutsideSignIns::by_name(std::string_view name) {
   std::optional<Caller> caller;
   const auto find = [&](Tables& tables) {
     if (const auto user = tables.accounts.user(accepted))
-      caller = caller_of(tables.accounts, *user, {});
+      caller = caller_of(tables.accounts, *user);
   };
   store_.read_briefly(find);
   if (caller) return *caller;
@@ -89,9 +89,9 @@ Caller OutsideSignIns::by_name(std::string_view name) {
   store_.write_in(WriteScope::accounts, [&](Tables& tables) {
     // A page's first requests arrive together.
     find(tables);
-    added = caller ? *caller
-                   : caller_of(tables.accounts,
-                               add_fresh_user(tables, accepted, false, clock_.now()), {});
+    added = caller
+                ? *caller
+                : caller_of(tables.accounts, add_fresh_user(tables, accepted, false, clock_.now()));
   });
   return added;
 }

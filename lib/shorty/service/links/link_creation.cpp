@@ -1,5 +1,6 @@
 
 #include <algorithm>
+#include <memory>
 #include <span>
 #include <utility>
 
@@ -22,6 +23,8 @@ struct Draft {
   const CreateLink* request = nullptr;
   SavedLink link;
   std::optional<RepeatedRequest> repeat;
+  /// What the first such request made. Apart from `link`, which a second run may need again.
+  std::unique_ptr<Link> earlier_link;
   std::optional<Error> error;
   enum class Stage { pending, inserted, reused, replayed } stage = Stage::pending;
 
@@ -98,11 +101,12 @@ class Creation {
   }
 
   Created result_of(Draft& draft) const {
-    if (draft.stage == Draft::Stage::replayed && !draft.error &&
-        !has_same_password(draft.link, draft.request->input)) {
-      draft.error = draft.repeat->used_before();
-    }
     if (draft.error) return *draft.error;
+    if (draft.stage == Draft::Stage::replayed) {
+      if (!has_same_password(*draft.earlier_link, draft.request->input))
+        return draft.repeat->used_before();
+      draft.link = {std::move(*draft.earlier_link), {}};
+    }
     if (draft.stage == Draft::Stage::inserted) ++service_.counts().links_created;
     rules_->domains().name(draft.link);
     add_warnings(draft.link, draft.request->input);
@@ -177,6 +181,9 @@ class Creation {
   }
 
   void store_one(Tables& tables, LinkWriter& writer, Draft& draft) {
+    // The store may have undone a first run.
+    draft.stage = Draft::Stage::pending;
+    draft.error.reset();
     try {
       if (draft.repeat) draft.repeat->hold(tables);
       if (replay(tables, draft)) return;
@@ -193,7 +200,7 @@ class Creation {
     std::optional<Link> link = draft.repeat ? draft.repeat->earlier_link(tables) : std::nullopt;
     if (!link) return false;
     if (link->deleted_at) throw draft.repeat->link_is_gone();
-    draft.link = {std::move(*link), {}};
+    draft.earlier_link = std::make_unique<Link>(std::move(*link));
     draft.stage = Draft::Stage::replayed;
     return true;
   }

@@ -40,6 +40,11 @@ std::string primary_message(const PGresult* result) {
   return one_line(message != nullptr ? message : LIBPQ(PQresultErrorMessage)(result));
 }
 
+bool is_unique_violation(const PGresult* result) {
+  const char* state = LIBPQ(PQresultErrorField)(result, PG_DIAG_SQLSTATE);
+  return state != nullptr && std::string_view(state) == "23505";
+}
+
 void note_warning(void* warning, const PGresult* notice) {
   const char* severity = LIBPQ(PQresultErrorField)(notice, PG_DIAG_SEVERITY_NONLOCALIZED);
   if (severity != nullptr && std::string_view(severity) == "WARNING") {
@@ -169,7 +174,8 @@ Pipeline::Reply Pipeline::run(std::int64_t timeout_ms) {
       return reply;
     }
     if (status == PGRES_FATAL_ERROR && reply.status == Status::done) {
-      reply = {Status::refused, primary_message(result.get()), nullptr};
+      reply = {Status::refused, primary_message(result.get()), nullptr,
+               is_unique_violation(result.get())};
     }
     if (reply.status == Status::done) reply.last = result;
     if (step == awaited.end()) continue;

@@ -35,6 +35,8 @@ class Pipeline {
     /// The cause of a failure, or any warning.
     std::string message;
     std::shared_ptr<pg_result> last;
+    /// The refusal came from a unique index.
+    bool met_duplicate = false;
   };
 
   Pipeline(PostgresHandle handle, const Clock& clock);

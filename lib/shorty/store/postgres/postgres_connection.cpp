@@ -16,6 +16,10 @@ namespace {
 using Status = Pipeline::Reply::Status;
 using Use = PostgresSettings::Use;
 
+struct DuplicateRow : Error {
+  explicit DuplicateRow(Error error) : Error(std::move(error)) {}
+};
+
 struct Limits {
   std::int64_t answer_ms;
   /// After this the server ends a transaction whose process stands still, and frees its locks.
@@ -175,7 +179,10 @@ Pipeline::Reply PostgresConnection::checked(Reply reply) {
   if (reply.status == Status::done) return reply;
   const std::string name = quote(endpoint_.url.name());
   if (reply.status == Status::refused) {
-    fail(ErrorCode::unavailable, "the database {} says: {}", name, reply.message);
+    const Error error(ErrorCode::unavailable,
+                      fmt::format("the database {} says: {}", name, reply.message));
+    if (reply.met_duplicate) throw DuplicateRow(error);
+    throw Error(error);
   }
   pipeline_.reset();
   if (reply.status == Status::lost) {
@@ -205,6 +212,7 @@ Pipeline::Reply PostgresConnection::exchange(const std::function<void()>& queue)
     pipeline_.reset();
     open();
   }
+  held_rows_.write();
   Pipeline& pipeline = live_pipeline();
   queue();
   return checked(pipeline.run(timeout_ms_));
@@ -227,6 +235,17 @@ std::int64_t PostgresConnection::execute(std::string_view sql, Parameters parame
 
 void PostgresConnection::send(std::string_view sql, Parameters parameters) {
   require_storable(parameters);
+  held_rows_.write();
+  queue_statement(sql, parameters);
+}
+
+void PostgresConnection::add_row(std::string_view insert, Parameters row) {
+  if (!presumes_free_keys()) return send(insert, row);
+  require_storable(row);
+  held_rows_.add(insert, row);
+}
+
+void PostgresConnection::queue_statement(std::string_view sql, Parameters parameters) {
   live_pipeline().queue(sql, parameters);
   if (pipeline_->is_full()) checked(pipeline_->run(timeout_ms_));
 }
@@ -243,6 +262,7 @@ void PostgresConnection::transact(const std::function<void()>& queue_begin,
     work(reply);
   } catch (...) {
     end();
+    held_rows_.drop();
     if (pipeline_) pipeline_->queue("ROLLBACK", {});
     if (pipeline_ && pipeline_->run(timeout_ms_).status != Status::done) pipeline_.reset();
     throw;
@@ -259,6 +279,18 @@ void PostgresConnection::take_in_schema(const Reply& reply) {
 }
 
 void PostgresConnection::in_write_transaction(const std::function<void()>& work) {
+  // A generated key or a new ID is taken only if an alias or an import has come before it.
+  presumes_ = scope_ == WriteScope::new_links;
+  try {
+    write_once(work);
+  } catch (const DuplicateRow&) {
+    if (!presumes_free_keys()) throw;
+    presumes_ = false;
+    write_once(work);
+  }
+}
+
+void PostgresConnection::write_once(const std::function<void()>& work) {
   const bool has_schema = endpoint_.has_schema;
   const auto queue_begin = [&] {
     pipeline_->queue("BEGIN ISOLATION LEVEL READ COMMITTED READ WRITE", {});
@@ -270,6 +302,7 @@ void PostgresConnection::in_write_transaction(const std::function<void()>& work)
     if (has_schema) take_in_schema(version);
     if (is_sharded()) pipeline_->queue(postgres::kAskForTwoPhases, {});
     work();
+    held_rows_.write();
     // Only a transaction that has written waits for the standby. One that found its link made
     // already must wait too, since the commit that made it may have been cut off.
     const bool changes_no_link = scope_ == WriteScope::ids || scope_ == WriteScope::visits;

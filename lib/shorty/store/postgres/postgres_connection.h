@@ -6,6 +6,7 @@
 #include "shorty/base/concurrency/circuit.h"
 #include "shorty/store/postgres/pipeline.h"
 #include "shorty/store/postgres/postgres.h"
+#include "shorty/store/sql/held_rows.h"
 
 namespace shorty {
 
@@ -37,9 +38,11 @@ class PostgresConnection final : public SqlWriter {
 
   [[nodiscard]] SqlEngine engine() const override { return SqlEngine::postgresql; }
   [[nodiscard]] bool is_sharded() const override { return endpoint_.is_sharded; }
+  [[nodiscard]] bool presumes_free_keys() const override { return presumes_ && !is_sharded(); }
   void query(std::string_view sql, Parameters parameters, const RowReader& read) override;
   std::int64_t execute(std::string_view sql, Parameters parameters) override;
   void send(std::string_view sql, Parameters parameters) override;
+  void add_row(std::string_view insert, Parameters row) override;
   std::int64_t lowest_open_position() override;
 
   void in_write_transaction(const std::function<void()>& work) override;
@@ -67,6 +70,8 @@ class PostgresConnection final : public SqlWriter {
   using Reply = Pipeline::Reply;
 
   void open_once();
+  void write_once(const std::function<void()>& work);
+  void queue_statement(std::string_view sql, Parameters parameters);
   void transact(const std::function<void()>& queue_begin,
                 const std::function<void(const Reply& to_begin)>& work);
   void in_snapshot_of_shards(const std::function<void()>& work, CutOffCommits cut_off);
@@ -84,6 +89,10 @@ class PostgresConnection final : public SqlWriter {
   std::uint64_t era_ = 0;
   std::int64_t timeout_ms_;
   bool in_transaction_ = false;
+  bool presumes_ = false;
+  HeldRows held_rows_{SqlEngine::postgresql, [this](std::string_view sql, Parameters rows) {
+                        queue_statement(sql, rows);
+                      }};
 };
 
 }  // namespace shorty

@@ -135,7 +135,7 @@ class Checker {
   void check_targets() {
     if (sql_.engine() != SqlEngine::sqlite) return;
     of_this_kind_ = 0;
-    TargetIndex(sql_).verify([&](std::int64_t id) {
+    TargetIndex(sql_, SqlAccess::read).verify([&](std::int64_t id) {
       add(fmt::format("the link with the ID {} cannot be found by its target", id));
     });
   }

@@ -14,6 +14,7 @@
 namespace shorty {
 
 enum class SqlEngine { sqlite, postgresql };
+enum class SqlAccess { read, write };
 
 /// A query's parameter: null, an integer, or text that outlives the query.
 struct SqlValue {
@@ -75,8 +76,9 @@ class SqlConnection {
   /// can then join those only by a link's ID, and only with each other.
   [[nodiscard]] virtual bool is_sharded() const { return false; }
 
-  /// Whether it is in a transaction that holds SQLite's one write lock.
-  [[nodiscard]] virtual bool has_write_lock() const { return false; }
+  /// Whether keys and IDs may be inserted without asking if they are free. If one is taken after
+  /// all, the transaction is undone, and its work runs again with this being false.
+  [[nodiscard]] virtual bool presumes_free_keys() const { return false; }
 
   virtual void query(std::string_view sql, Parameters parameters, const RowReader& read) = 0;
 

@@ -1,14 +1,17 @@
 #include "shorty/store/sql/sql_account_table.h"
 
+#include <fmt/core.h>
+
 namespace shorty {
 namespace {
 
 User read_user(SqlRow& row) { return {row.text(), row.boolean(), row.integer(), row.integer()}; }
 
-std::string select_tokens(std::string_view rest) {
-  return "SELECT t.id, u.name, t.yourls_only, t.created_at, t.expires_at, t.parent_id "
-         "FROM tokens t JOIN users u ON u.id = t.user_id " +
-         std::string(rest);
+std::string select_tokens(std::string_view rest, std::string_view more_columns = {}) {
+  return fmt::format(
+      "SELECT t.id, u.name, t.yourls_only, t.created_at, t.expires_at, t.parent_id{} "
+      "FROM tokens t JOIN users u ON u.id = t.user_id {}",
+      more_columns, rest);
 }
 
 Token read_token(SqlRow& row) {
@@ -18,6 +21,24 @@ Token read_token(SqlRow& row) {
           row.integer(),
           row.optional_integer(),
           row.text()};
+}
+
+/// It gives a row for each of the user's groups.
+std::string select_held_token(std::string_view rest) {
+  return select_tokens(
+      fmt::format("LEFT JOIN group_members m ON m.user_id = u.id {} AND u.is_removed = 0", rest),
+      ", u.id, u.admin, m.group_id");
+}
+
+std::optional<HeldToken> read_held_token(SqlConnection& sql, const std::string& query,
+                                         SqlParameters parameters) {
+  std::optional<HeldToken> token;
+  sql.query(query, parameters, [&](SqlRow& row) {
+    HeldToken read{read_token(row), row.integer(), row.boolean()};
+    if (!token) token = std::move(read);
+    if (const auto group_id = row.optional_integer()) token->group_ids.push_back(*group_id);
+  });
+  return token;
 }
 
 std::int64_t id_in(SqlRow& row) { return row.integer(); }
@@ -89,8 +110,9 @@ std::vector<std::int64_t> SqlAccountTable::group_ids_of(std::int64_t user_id) {
   return sql_.all("SELECT group_id FROM group_members WHERE user_id = ?1", {user_id}, id_in);
 }
 
-std::optional<Token> SqlAccountTable::token(std::string_view secret_hash) {
-  return sql_.one(select_tokens("WHERE t.secret_hash = ?1"), {secret_hash}, read_token);
+std::optional<HeldToken> SqlAccountTable::token(std::string_view secret_hash) {
+  static const std::string query = select_held_token("WHERE t.secret_hash = ?1");
+  return read_held_token(sql_, query, {secret_hash});
 }
 
 std::vector<Token> SqlAccountTable::tokens(std::optional<std::int64_t> user_id) {
@@ -122,10 +144,10 @@ bool SqlAccountTable::ever_had_token() {
   return sql_.integer("SELECT 1 FROM properties WHERE name = 'had-token'") != 0;
 }
 
-std::optional<Token> SqlAccountTable::session_token(std::string_view secret_hash, UnixMs now) {
-  return sql_.one(select_tokens("JOIN sessions s ON s.token_id = t.id "
-                                "WHERE s.secret_hash = ?1 AND s.expires_at > ?2"),
-                  {secret_hash, now}, read_token);
+std::optional<HeldToken> SqlAccountTable::session_token(std::string_view secret_hash, UnixMs now) {
+  static const std::string query = select_held_token(
+      "JOIN sessions s ON s.token_id = t.id WHERE s.secret_hash = ?1 AND s.expires_at > ?2");
+  return read_held_token(sql_, query, {secret_hash, now});
 }
 
 void SqlAccountTable::insert_session(std::string_view secret_hash, std::string_view token_id,

@@ -122,6 +122,10 @@ std::vector<KeyRow> SqlKeyTable::rows(const KeyRange& range) {
 
 bool SqlKeyTable::claim(const Link& link, std::string_view key) {
   static const std::string query = std::string(kInsert) + " ON CONFLICT DO NOTHING";
+  if (sql_.presumes_free_keys()) {
+    sql_.add_row(kInsert, new_row(link, key, encode_record(link)));
+    return true;
+  }
   if (sql_.is_sharded()) mark_rivals_as_changing(link.domain_id, key);
   return sql_.execute_apart(query, new_row(link, key, encode_record(link))) == 1;
 }

@@ -27,13 +27,15 @@ struct Writes {
       parameters.push_back(fmt::format("?{}", parameters.size() + 1));
       if (column != "id") assignments.push_back(column + " = " + parameters.back());
     }
-    insert = fmt::format("INSERT INTO links ({}) VALUES ({}) ON CONFLICT DO NOTHING",
-                         join(columns, ", "), join(parameters, ", "));
+    insert = fmt::format("INSERT INTO links ({}) VALUES ({})", join(columns, ", "),
+                         join(parameters, ", "));
+    insert_if_free = insert + " ON CONFLICT DO NOTHING";
     update = fmt::format("UPDATE links SET {} WHERE id = ?1", join(assignments, ", "));
     update_revision = fmt::format("{} AND revision = ?{}", update, parameters.size() + 1);
   }
 
   std::string insert;
+  std::string insert_if_free;
   std::string update;
   /// Its last parameter is the revision that the link must have.
   std::string update_revision;
@@ -54,8 +56,8 @@ Error still_being_saved(std::int64_t link_id) {
 
 }  // namespace
 
-SqlLinkTable::SqlLinkTable(SqlConnection& sql) : sql_(sql) {
-  if (sql.engine() == SqlEngine::sqlite) targets_.emplace(sql);
+SqlLinkTable::SqlLinkTable(SqlConnection& sql, SqlAccess access) : sql_(sql) {
+  if (sql.engine() == SqlEngine::sqlite) targets_.emplace(sql, access);
 }
 
 std::optional<Link> SqlLinkTable::by_id(std::int64_t id) {
@@ -170,15 +172,20 @@ std::vector<LinkEnd> SqlLinkTable::ends_after(std::int64_t id, std::int64_t limi
       });
 }
 
+/// Only where writers take turns is an ID above all others sure to be free.
+bool SqlLinkTable::raises_highest_id(std::int64_t id) {
+  if (sql_.engine() != SqlEngine::sqlite) return false;
+  if (!highest_id_) highest_id_ = sql_.integer("SELECT max(id) FROM links");
+  if (id <= *highest_id_) return false;
+  highest_id_ = id;
+  return true;
+}
+
 bool SqlLinkTable::insert(const Link& link) {
   const SqlEngine engine = sql_.engine();
-  // Only where writers take turns is an ID above all others sure to be free.
-  if (engine == SqlEngine::sqlite && !highest_id_)
-    highest_id_ = sql_.integer("SELECT max(id) FROM links");
-  if (highest_id_ && link.id > *highest_id_) {
+  if (sql_.presumes_free_keys() || raises_highest_id(link.id)) {
     sql_.add_row(writes_on(engine).insert, values_.of(link, engine));
-    highest_id_ = link.id;
-  } else if (sql_.execute(writes_on(engine).insert, values_.of(link, engine)) == 0) {
+  } else if (sql_.execute(writes_on(engine).insert_if_free, values_.of(link, engine)) == 0) {
     return false;
   }
   search_index().note(link, true);

@@ -15,7 +15,7 @@ namespace shorty {
 
 class SqlLinkTable final : public LinkTable {
  public:
-  explicit SqlLinkTable(SqlConnection& sql);
+  explicit SqlLinkTable(SqlConnection& sql, SqlAccess access = SqlAccess::read);
 
   std::optional<Link> by_id(std::int64_t id) override;
   std::vector<Link> list(const LinkFilter& filter) override;
@@ -33,6 +33,7 @@ class SqlLinkTable final : public LinkTable {
   void finish();
 
  private:
+  bool raises_highest_id(std::int64_t id);
   SearchIndex& search_index();
   void index_tags(const Link& link);
   void unindex_tags(const Link& link);

@@ -17,9 +17,9 @@
 namespace shorty {
 namespace {
 
-SqlDatabase::Work on_tables(const Store::Work& work) {
-  return [&work](SqlConnection& sql) {
-    SqlLinkTable links(sql);
+SqlDatabase::Work on_tables(SqlAccess access, const Store::Work& work) {
+  return [access, &work](SqlConnection& sql) {
+    SqlLinkTable links(sql, access);
     SqlKeyTable keys(sql);
     SqlEventTable events(sql);
     SqlDomainTable domains(sql);
@@ -43,15 +43,17 @@ SqlDatabase::Work on_tables(const Store::Work& work) {
 
 SqlStore::SqlStore(SqlDatabase& database)
     : database_(database), creates_([&database](const WorkGroups<Work>::Group& group, bool& began) {
-        database.write(WriteScope::new_links, on_tables([&](Tables& tables) {
+        database.write(WriteScope::new_links, on_tables(SqlAccess::write, [&](Tables& tables) {
                          began = true;
                          for (const auto* create : group) create->work(tables);
                        }));
       }) {}
 
-void SqlStore::read(const Work& work) { database_.read(on_tables(work)); }
+void SqlStore::read(const Work& work) { database_.read(on_tables(SqlAccess::read, work)); }
 
-void SqlStore::read_briefly(const Work& work) { database_.read_briefly(on_tables(work)); }
+void SqlStore::read_briefly(const Work& work) {
+  database_.read_briefly(on_tables(SqlAccess::read, work));
+}
 
 void SqlDatabase::read_snapshot(const Work& work) {
   read([&](SqlConnection& sql) {
@@ -66,7 +68,9 @@ void SqlDatabase::read_snapshot(const Work& work) {
   });
 }
 
-void SqlStore::read_snapshot(const Work& work) { database_.read_snapshot(on_tables(work)); }
+void SqlStore::read_snapshot(const Work& work) {
+  database_.read_snapshot(on_tables(SqlAccess::read, work));
+}
 
 void SqlStore::require_ready() {
   read_briefly([](Tables& tables) { tables.ids.state(); });
@@ -75,7 +79,7 @@ void SqlStore::require_ready() {
 
 void SqlStore::write_in(WriteScope scope, const Work& work) {
   if (scope == WriteScope::new_links && database_.fails_as_a_whole()) return creates_.join(work);
-  database_.write(scope, on_tables(work));
+  database_.write(scope, on_tables(SqlAccess::write, work));
 }
 
 }  // namespace shorty

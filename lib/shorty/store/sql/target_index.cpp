@@ -8,22 +8,28 @@
 namespace shorty {
 namespace {
 
-// A reader goes through the whole tail, so these two bound it.
+// A reader goes through the whole tail, so these two bound it. Its time ends at the newest link,
+// not at the present: the tail of a burst stays until later writes take it in.
 constexpr std::int64_t kTargetTailIds = 3 * kSecondMs * kSnowflakesInAMs;
 constexpr std::int64_t kTargetTailLinks = 262'144;
 
-/// As many as `target_slices` has rows. A hash has 31 bits, and its top three pick its slice.
+/// As many as `target_slices` has rows. Each has an equal range of the hashes, which have 31 bits.
 constexpr std::int64_t kTargetSlices = 8;
+constexpr std::int64_t kHashesInASlice = (std::int64_t{1} << 31) / kTargetSlices;
 
 /// Each slice costs a reading of the tail, which a write of this many links does better to save.
 constexpr std::int64_t kBulkTargets = 1024;
 
 }  // namespace
 
+TargetIndex::Entry TargetIndex::entry_of(const Link& link) {
+  return {target_hash(link.target), link.id};
+}
+
 void TargetIndex::add(const Link& link) {
-  if (link.id <= ends().highest) return insert({target_hash(link.target), link.id});
+  if (link.id <= ends().highest) return insert(entry_of(link));
   if (keeps_no_tail_) {
-    insert({target_hash(link.target), link.id});
+    insert(entry_of(link));
     return end_all_slices_at(link.id);
   }
   newest_id_ = std::max(newest_id_, link.id);
@@ -33,7 +39,7 @@ void TargetIndex::add(const Link& link) {
 void TargetIndex::change(const Link& before, const Link& after) {
   if (before.target == after.target) return;
   remove(before);
-  insert({target_hash(after.target), after.id});
+  insert(entry_of(after));
 }
 
 void TargetIndex::remove(const Link& link) {
@@ -51,7 +57,7 @@ void TargetIndex::take_in_what_is_due() {
 }
 
 std::vector<std::int64_t> TargetIndex::search_tail(std::int64_t hash) {
-  if (sql_.has_write_lock()) {
+  if (access_ == SqlAccess::write) {
     if (!std::exchange(keeps_no_tail_, true)) take_in_tail();
     return {};
   }
@@ -65,9 +71,9 @@ std::vector<std::int64_t> TargetIndex::search_tail(std::int64_t hash) {
 void TargetIndex::verify(const std::function<void(std::int64_t)>& report) {
   sql_.query(
       "SELECT id FROM links WHERE id <= coalesce((SELECT last_id FROM target_slices WHERE slice = "
-      "target_hash >> 28), id) AND NOT EXISTS (SELECT 1 FROM link_targets WHERE hash = target_hash "
+      "target_hash / ?1), id) AND NOT EXISTS (SELECT 1 FROM link_targets WHERE hash = target_hash "
       "AND link_id = id)",
-      {}, [&](SqlRow& row) { report(row.integer()); });
+      {kHashesInASlice}, [&](SqlRow& row) { report(row.integer()); });
 }
 
 const TargetIndex::Ends& TargetIndex::ends() {
@@ -81,8 +87,8 @@ const TargetIndex::Ends& TargetIndex::ends() {
 /// SQLite's own sorting takes twice as long.
 std::vector<TargetIndex::Entry> TargetIndex::read_tail(std::optional<std::int64_t> slice) {
   std::vector<Entry> entries = sql_.all(
-      "SELECT target_hash, id FROM links WHERE id > ?1 AND (?2 IS NULL OR target_hash >> 28 = ?2)",
-      {end(), slice}, [](SqlRow& row) {
+      "SELECT target_hash, id FROM links WHERE id > ?1 AND (?2 IS NULL OR target_hash / ?3 = ?2)",
+      {end(), slice, kHashesInASlice}, [](SqlRow& row) {
         return Entry{row.integer(), row.integer()};
       });
   std::sort(entries.begin(), entries.end());

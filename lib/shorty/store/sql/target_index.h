@@ -17,7 +17,7 @@ namespace shorty {
 /// take in one *slice* of the hashes at a time, so that none of them is slow.
 class TargetIndex {
  public:
-  explicit TargetIndex(SqlConnection& sql) : sql_(sql) {}
+  TargetIndex(SqlConnection& sql, SqlAccess access) : sql_(sql), access_(access) {}
 
   /// Call these once a link's row has been written, or deleted.
   void add(const Link& link);
@@ -47,6 +47,7 @@ class TargetIndex {
   /// A target's hash, and a link's ID.
   using Entry = std::pair<std::int64_t, std::int64_t>;
 
+  static Entry entry_of(const Link& link);
   const Ends& ends();
   std::vector<Entry> read_tail(std::optional<std::int64_t> slice);
   void insert(const Entry& entry);
@@ -55,6 +56,7 @@ class TargetIndex {
   void end_all_slices_at(std::int64_t id);
 
   SqlConnection& sql_;
+  const SqlAccess access_;
   std::optional<Ends> ends_;
   /// What this transaction has added to the tail.
   std::int64_t added_ = 0;

@@ -190,10 +190,6 @@ bool SqliteConnection::is_in_transaction() const {
   return sqlite3_get_autocommit(handle_.get()) == 0;
 }
 
-bool SqliteConnection::has_write_lock() const {
-  return sqlite3_txn_state(handle_.get(), "main") == SQLITE_TXN_WRITE;
-}
-
 void SqliteConnection::in_write_transaction(const std::function<void()>& work) {
   log_pages_ = 0;
   execute("BEGIN IMMEDIATE", {});

@@ -8,9 +8,9 @@
 #include "shorty/base/error.h"
 #include "shorty/base/string_map.h"
 #include "shorty/base/time/clock.h"
+#include "shorty/store/sql/held_rows.h"
 #include "shorty/store/sql/schema_model.h"
 #include "shorty/store/sql/sql.h"
-#include "shorty/store/sqlite/held_rows.h"
 #include "shorty/store/sqlite/open_files.h"
 
 struct sqlite3;
@@ -44,7 +44,6 @@ class SqliteConnection final : public SqlWriter {
   SqliteConnection(std::string path, Mode mode, LockPatience& patience);
 
   [[nodiscard]] SqlEngine engine() const override { return SqlEngine::sqlite; }
-  [[nodiscard]] bool has_write_lock() const override;
   void query(std::string_view sql, Parameters parameters, const RowReader& read) override;
   std::int64_t execute(std::string_view sql, Parameters parameters) override;
   void add_row(std::string_view insert, Parameters row) override;
@@ -102,7 +101,8 @@ class SqliteConnection final : public SqlWriter {
   std::function<bool()> checkpoint_may_give_up_;
   std::unique_ptr<sqlite3, int (*)(sqlite3*)> handle_;
   StringMap<Statement> statements_;
-  HeldRows held_rows_{[this](std::string_view sql, Parameters rows) { run(sql, rows, nullptr); }};
+  HeldRows held_rows_{SqlEngine::sqlite,
+                      [this](std::string_view sql, Parameters rows) { run(sql, rows, nullptr); }};
 };
 
 Error not_a_shorty_database(std::string_view path);

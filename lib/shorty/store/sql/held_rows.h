@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -11,12 +12,12 @@
 namespace shorty {
 
 /// Gathers the rows of SqlConnection::add_row, to insert many with one statement. SQLite then keeps
-/// its place at the end of each table and index, where it would search it anew for each row.
+/// its place at the end of each table and index, and PostgreSQL opens each of them only once.
 class HeldRows {
  public:
   using Run = std::function<void(std::string_view sql, SqlParameters parameters)>;
 
-  explicit HeldRows(Run run) : run_(std::move(run)) {}
+  HeldRows(SqlEngine engine, Run run) : engine_(engine), run_(std::move(run)) {}
 
   void add(std::string_view insert, SqlParameters row);
 
@@ -29,18 +30,19 @@ class HeldRows {
  private:
   /// The rows for one table.
   struct Batch {
-    Batch(std::string_view insert, std::size_t row_width);
-
     std::string_view insert_one;
-    std::string insert_all;
-    std::size_t width;
+    std::size_t width = 0;
+    /// By the number of rows that they insert.
+    std::map<std::size_t, std::string> inserts{};
     /// Until they are written, a text's `integer` is its size, and its bytes are in `texts`.
-    std::vector<SqlValue> values;
-    std::string texts;
+    std::vector<SqlValue> values{};
+    std::string texts{};
   };
 
+  std::string_view insert_of(Batch& batch, std::size_t rows) const;
   void write(Batch& batch);
 
+  SqlEngine engine_;
   Run run_;
   std::vector<Batch> batches_;
   bool may_have_any_ = false;
