@@ -333,8 +333,7 @@ SchemaState migrate(SqlConnection& sql, const std::string& name) {
 }
 
 CheckReport check_schema(SqlConnection& sql, Clock& clock) {
-  std::vector<std::string> expected = expected_schema_parts(clock);
-  std::erase_if(expected, is_only_sqlites);
+  std::vector<std::string> expected = common_schema_parts(clock);
   expected.insert(expected.end(), {"column links.folded_text", "index links_by_target"});
   return check_schema_parts(
       expected, sql.all("SELECT 'index ' || indexname FROM pg_indexes WHERE schemaname = 'shorty' "

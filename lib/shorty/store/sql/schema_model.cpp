@@ -4,7 +4,6 @@
 
 #include "shorty/base/log.h"
 #include "shorty/base/text/escape.h"
-#include "shorty/base/text/text.h"
 
 namespace shorty {
 
@@ -20,9 +19,8 @@ Error newer_database(std::string_view name, std::int64_t version) {
                       quote(name), version, current_schema_version())};
 }
 
-bool is_only_sqlites(std::string_view name) {
-  return contains(name, "search_blocks") || contains(name, "link_targets") ||
-         contains(name, "target_slices");
+bool is_only_sqlites(std::string_view table) {
+  return table == "search_blocks" || table == "link_targets" || table == "target_slices";
 }
 
 MigrationProgress logged_progress(std::string name) {

@@ -23,12 +23,11 @@ Error newer_database(std::string_view name, std::int64_t version);
 /// Runs `work` on a new database in memory, in place of one called `name` that does not exist yet.
 void read_as_empty(const std::string& name, Clock& clock, const SqlDatabase::Work& work);
 
-/// The parts that the current schema has, as `index NAME` and `column TABLE.NAME`.
-std::vector<std::string> expected_schema_parts(Clock& clock);
+/// The parts of the current schema that both engines have, as `index NAME` and `column TABLE.NAME`.
+std::vector<std::string> common_schema_parts(Clock& clock);
 
-/// Whether the name of a table, or such a part, is of one that only SQLite has. They serve as
-/// indexes, and PostgreSQL has its own in their place.
-bool is_only_sqlites(std::string_view name);
+/// Whether only SQLite has this table. Those serve as indexes, and PostgreSQL has its own instead.
+bool is_only_sqlites(std::string_view table);
 
 /// Told how many of a database's links a migration has done.
 using MigrationProgress = std::function<void(std::int64_t done, std::int64_t links)>;

@@ -343,15 +343,18 @@ void read_as_empty(const std::string& name, Clock& clock, const SqlDatabase::Wor
   work(empty);
 }
 
-std::vector<std::string> expected_schema_parts(Clock& clock) {
+std::vector<std::string> common_schema_parts(Clock& clock) {
   std::vector<std::string> parts;
   read_as_empty("a new database", clock, [&](SqlConnection& model) {
-    parts = model.all(
-        "SELECT 'index ' || name FROM sqlite_master WHERE type = 'index' AND sql NOT NULL UNION "
-        "ALL "
-        "SELECT 'column ' || m.name || '.' || c.name FROM sqlite_master m, "
+    model.query(
+        "SELECT tbl_name, 'index ' || name FROM sqlite_master WHERE type = 'index' AND sql NOT "
+        "NULL "
+        "UNION ALL SELECT m.name, 'column ' || m.name || '.' || c.name FROM sqlite_master m, "
         "pragma_table_info(m.name) c WHERE m.type = 'table'",
-        {}, text_in);
+        {}, [&](SqlRow& row) {
+          const std::string table = row.text();
+          if (!is_only_sqlites(table)) parts.push_back(row.text());
+        });
   });
   return parts;
 }
