@@ -15,8 +15,12 @@ sys.path.insert(0, str(HERE.parent / "e2e"))
 from services import Postgres  # noqa: E402
 
 
+def of_a_thousand(cost, links):
+    return Cost(cost.wall * 1000 / links, cost.cpu * 1000 / links, cost.megabytes)
+
+
 class Contender:
-    """A program with a new database. Each part gives the cost of one link."""
+    """A program with a new database. Each part gives the cost of 1,000 links."""
 
     def __init__(self, binary, postgres, folder, options):
         self.binary, self.folder, self.options = binary, folder, options
@@ -29,10 +33,10 @@ class Contender:
     def output_of(self, *args):
         return subprocess.check_output(self.command(*args), text=True).strip()
 
-    def cost_of_each(self, *args, source):
+    def cost_of_adding(self, *args, source):
         cost = cost_of(self.command(*args), self.folder / "output", source)
         assert self.output_of("check") == f"ok: {self.options.links} links"
-        return Cost(cost.wall / self.options.links, cost.cpu / self.options.links, cost.megabytes)
+        return of_a_thousand(cost, self.options.links)
 
     def posts(self):
         token = self.output_of("token", "create", "bench")
@@ -44,15 +48,16 @@ class Contender:
                  "-H", f"Authorization: Bearer {token}", server.url, "--", "create"],
                 stdout=subprocess.PIPE))
             assert load["refused"] + load["errors"] == 0, load
-            return Cost(1 / load["rate"], server.cpu_s() / load["requests"], server.memory_mb())
+            cost = Cost(load["requests"] / load["rate"], server.cpu_s(), server.memory_mb())
+        return of_a_thousand(cost, load["requests"])
 
     def stream(self):
         urls = write_lines(self.folder / "urls", map(target, range(self.options.links)))
-        return self.cost_of_each("create", "-", source=urls)
+        return self.cost_of_adding("create", "-", source=urls)
 
     def rows(self):
         rows = write_rows(self.folder / "rows.csv", self.options.links)
-        return self.cost_of_each("import", rows, "--timezone", "UTC", source=rows)
+        return self.cost_of_adding("import", rows, "--timezone", "UTC", source=rows)
 
 
 PARTS = {"POST /create": Contender.posts, "create -": Contender.stream, "import": Contender.rows}
@@ -61,18 +66,19 @@ PARTS = {"POST /create": Contender.posts, "create -": Contender.stream, "import"
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--against", metavar="BINARY", required=True, help="the other shorty")
-    parser.add_argument("--links", type=int, default=20_000, help="for each command")
-    parser.add_argument("--seconds", type=int, default=5, help="of each load of requests")
-    parser.add_argument("--rounds", type=int, default=5)
+    parser.add_argument("--only", action="append", choices=PARTS)
+    parser.add_argument("--links", type=int, default=15_000, help="for each command")
+    parser.add_argument("--seconds", type=int, default=4, help="of each load of requests")
+    parser.add_argument("--rounds", type=int, default=9)
     options = parser.parse_args()
     programs = {"shorty": SHORTY, "other": options.against}
     with Postgres(settings=["fsync=on"]) as postgres, tempfile.TemporaryDirectory() as folder:
-        for title, part in PARTS.items():
+        for title in options.only or PARTS:
             costs = {name: [] for name in programs}
             for _ in range(options.rounds):
                 for name, binary in programs.items():
-                    wall, cpu, megabytes = part(Contender(binary, postgres, Path(folder), options))
-                    costs[name].append(Cost(wall * 1000, cpu * 1000, megabytes))
+                    contender = Contender(binary, postgres, Path(folder), options)
+                    costs[name].append(PARTS[title](contender))
             report(f"{title}, 1,000 links", costs, as_rate=True)
 
 

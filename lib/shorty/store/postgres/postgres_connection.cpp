@@ -212,13 +212,13 @@ Pipeline::Reply PostgresConnection::exchange(const std::function<void()>& queue)
     pipeline_.reset();
     open();
   }
-  held_rows_.write();
   Pipeline& pipeline = live_pipeline();
   queue();
   return checked(pipeline.run(timeout_ms_));
 }
 
 void PostgresConnection::query(std::string_view sql, Parameters parameters, const RowReader& read) {
+  held_rows_.write();
   exchange([&] { pipeline_->queue(sql, parameters); }).read_rows(read);
 }
 
@@ -229,6 +229,11 @@ void PostgresConnection::require_storable(Parameters parameters) const {
 }
 
 std::int64_t PostgresConnection::execute(std::string_view sql, Parameters parameters) {
+  held_rows_.write();
+  return execute_apart(sql, parameters);
+}
+
+std::int64_t PostgresConnection::execute_apart(std::string_view sql, Parameters parameters) {
   require_storable(parameters);
   return exchange([&] { pipeline_->queue(sql, parameters); }).changed_rows();
 }
@@ -240,7 +245,8 @@ void PostgresConnection::send(std::string_view sql, Parameters parameters) {
 }
 
 void PostgresConnection::add_row(std::string_view insert, Parameters row) {
-  if (!presumes_free_keys()) return send(insert, row);
+  // On Citus, rows that come one after another are for different shards.
+  if (is_sharded()) return send(insert, row);
   require_storable(row);
   held_rows_.add(insert, row);
 }

@@ -43,6 +43,7 @@ class PostgresConnection final : public SqlWriter {
   std::int64_t execute(std::string_view sql, Parameters parameters) override;
   void send(std::string_view sql, Parameters parameters) override;
   void add_row(std::string_view insert, Parameters row) override;
+  std::int64_t execute_apart(std::string_view sql, Parameters parameters) override;
   std::int64_t lowest_open_position() override;
 
   void in_write_transaction(const std::function<void()>& work) override;

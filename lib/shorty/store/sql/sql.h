@@ -92,7 +92,7 @@ class SqlConnection {
   /// program. The row may wait for more like it, until a statement of another kind comes.
   virtual void add_row(std::string_view insert, Parameters row) { send(insert, row); }
 
-  /// As execute, for a statement that uses no table of add_row's, so that those rows can wait on.
+  /// As execute, for a statement that uses no table for which rows wait, so that they can wait on.
   virtual std::int64_t execute_apart(std::string_view sql, Parameters parameters) {
     return execute(sql, parameters);
   }

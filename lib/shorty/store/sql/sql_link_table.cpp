@@ -181,13 +181,20 @@ bool SqlLinkTable::raises_highest_id(std::int64_t id) {
   return true;
 }
 
-bool SqlLinkTable::insert(const Link& link) {
-  const SqlEngine engine = sql_.engine();
+bool SqlLinkTable::insert_row(const Link& link) {
+  const Writes& writes = writes_on(sql_.engine());
+  const SqlParameters row = values_.of(link, sql_.engine());
   if (sql_.presumes_free_keys() || raises_highest_id(link.id)) {
-    sql_.add_row(writes_on(engine).insert, values_.of(link, engine));
-  } else if (sql_.execute(writes_on(engine).insert_if_free, values_.of(link, engine)) == 0) {
-    return false;
+    sql_.add_row(writes.insert, row);
+    has_held_rows_ = true;
+    return true;
   }
+  return (has_held_rows_ ? sql_.execute(writes.insert_if_free, row)
+                         : sql_.execute_apart(writes.insert_if_free, row)) == 1;
+}
+
+bool SqlLinkTable::insert(const Link& link) {
+  if (!insert_row(link)) return false;
   search_index().note(link, true);
   if (targets_) targets_->add(link);
   index_tags(link);

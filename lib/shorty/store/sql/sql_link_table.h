@@ -34,6 +34,7 @@ class SqlLinkTable final : public LinkTable {
 
  private:
   bool raises_highest_id(std::int64_t id);
+  bool insert_row(const Link& link);
   SearchIndex& search_index();
   void index_tags(const Link& link);
   void unindex_tags(const Link& link);
@@ -44,6 +45,7 @@ class SqlLinkTable final : public LinkTable {
   std::optional<TargetIndex> targets_;
   LinkValues values_;
   std::optional<std::int64_t> highest_id_;
+  bool has_held_rows_ = false;
 };
 
 }  // namespace shorty
