@@ -31,9 +31,9 @@ struct Token {
 };
 
 /// A token with all that a request needs to know of its user, so that one read finds a caller.
-struct HeldToken : Token {
+struct BearerToken : Token {
   std::int64_t user_id = 0;
-  bool is_admins = false;
+  bool user_is_admin = false;
   std::vector<std::int64_t> group_ids{};
 };
 
@@ -64,7 +64,7 @@ class AccountTable {
   virtual void pass_on_deleted_links(std::int64_t from_id, std::int64_t to_id) = 0;
   virtual std::vector<std::int64_t> group_ids_of(std::int64_t user_id) = 0;
 
-  virtual std::optional<HeldToken> token(std::string_view secret_hash) = 0;
+  virtual std::optional<BearerToken> token(std::string_view secret_hash) = 0;
   /// One user's, or everyone's. Oldest first.
   virtual std::vector<Token> tokens(std::optional<std::int64_t> user_id) = 0;
   virtual void insert_token(const Token& token, std::string_view secret_hash) = 0;
@@ -74,7 +74,7 @@ class AccountTable {
   virtual bool ever_had_token() = 0;
 
   /// The token that a session stands for, unless the session had ended by `now`.
-  virtual std::optional<HeldToken> session_token(std::string_view secret_hash, UnixMs now) = 0;
+  virtual std::optional<BearerToken> session_token(std::string_view secret_hash, UnixMs now) = 0;
   /// Keeps only the token's newest `kept` sessions.
   virtual void insert_session(std::string_view secret_hash, std::string_view token_id,
                               UnixMs expires_at, int kept) = 0;

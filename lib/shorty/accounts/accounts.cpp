@@ -65,9 +65,9 @@ Caller caller_of(AccountTable& accounts, const User& user) {
   return {user.name, role_of(user.admin), {}, user.id, accounts.group_ids_of(user.id)};
 }
 
-std::optional<Caller> caller_of(const std::optional<HeldToken>& token, UnixMs now) {
+std::optional<Caller> caller_of(const std::optional<BearerToken>& token, UnixMs now) {
   if (!token || (token->expires_at && now >= *token->expires_at)) return std::nullopt;
-  return Caller{token->user, role_of(token->is_admins), token->id, token->user_id,
+  return Caller{token->user, role_of(token->user_is_admin), token->id, token->user_id,
                 token->group_ids};
 }
 

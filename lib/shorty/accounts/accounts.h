@@ -55,6 +55,6 @@ std::string hash_secret(std::string_view secret);
 Caller caller_of(AccountTable& accounts, const User& user);
 
 /// The caller that a token stands for, unless it has expired.
-std::optional<Caller> caller_of(const std::optional<HeldToken>& token, UnixMs now);
+std::optional<Caller> caller_of(const std::optional<BearerToken>& token, UnixMs now);
 
 }  // namespace shorty

@@ -53,6 +53,20 @@ TEST_CASE("held rows go with the work that is undone") {
   CHECK(table.right_rows() == 2);
 }
 
+TEST_CASE("held rows go in their order, as many to a statement as fit") {
+  std::vector<std::size_t> sizes;
+  std::int64_t last = 0;
+  const auto run = [&](std::string_view /*sql*/, SqlParameters rows) {
+    sizes.push_back(rows.size());
+    for (const SqlValue& value : rows) CHECK(value.integer == ++last);
+  };
+  HeldRows held(SqlEngine::postgresql, run, [](SqlParameters rows) { return rows.size() < 20; });
+  constexpr std::string_view kInsert = "INSERT INTO numbers (number) VALUES (?1)";
+  for (int number = 1; number <= 37; ++number) held.add(kInsert, {number});
+  held.write();
+  CHECK(sizes == std::vector<std::size_t>{12, 12, 4, 4, 4, 1});
+}
+
 TEST_CASE("a held row that is refused fails its transaction") {
   NumberTable table;
   for (const std::int64_t rows : {3, 31}) {

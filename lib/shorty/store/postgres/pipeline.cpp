@@ -21,6 +21,20 @@ constexpr Oid kInferredType = 0;
 constexpr Oid kBigintType = 20;
 constexpr Oid kTextType = 25;
 
+/// libpq starts to send at 8 KiB. The rest of that is kept for a commit.
+constexpr std::size_t kRoomBytes = 7680;
+
+/// At most, for a statement that is prepared.
+std::size_t bytes_to_run(SqlParameters parameters) {
+  constexpr std::size_t kFramingBytes = 128;
+  constexpr std::size_t kLongestInteger = 20;
+  std::size_t bytes = kFramingBytes;
+  for (const SqlValue& value : parameters) {
+    bytes += 4 + (value.kind == Kind::integer ? kLongestInteger : value.text.size());
+  }
+  return bytes;
+}
+
 std::int64_t to_integer(std::string_view text) {
   std::int64_t value = 0;
   std::from_chars(text.data(), text.data() + text.size(), value);
@@ -112,12 +126,11 @@ const std::string& Pipeline::prepared(std::string_view sql, SqlConnection::Param
   queue_failed_ |= LIBPQ(PQsendPrepare)(handle_.get(), name.c_str(), with_dollars(sql).c_str(),
                                         static_cast<int>(types.size()), types.data()) == 0;
   awaited_.emplace_back(sql);
-  queued_bytes_ += sql.size();
   return name;
 }
 
 void Pipeline::queue(std::string_view sql, SqlConnection::Parameters parameters) {
-  constexpr std::size_t kFramingBytes = 128;
+  queued_bytes_ += bytes_of(sql, parameters);
   const std::string& name = prepared(sql, parameters);
   std::vector<std::string> texts;
   texts.reserve(parameters.size());
@@ -127,18 +140,24 @@ void Pipeline::queue(std::string_view sql, SqlConnection::Parameters parameters)
                                              : std::to_string(value.integer));
     values.push_back(value.kind != Kind::null && fits_postgres(value) ? texts.back().c_str()
                                                                       : nullptr);
-    queued_bytes_ += texts.back().size();
   }
   queue_failed_ |=
       LIBPQ(PQsendQueryPrepared)(handle_.get(), name.c_str(), static_cast<int>(values.size()),
                                  values.data(), nullptr, nullptr, 0) == 0;
   awaited_.emplace_back();
-  queued_bytes_ += kFramingBytes;
 }
 
-bool Pipeline::is_full() const {
-  constexpr std::size_t kHalfOfLibpqsBuffer = 32'768;
-  return queued_bytes_ > kHalfOfLibpqsBuffer;
+std::size_t Pipeline::bytes_of(std::string_view sql, SqlParameters parameters) const {
+  const std::size_t to_prepare = names_.contains(sql) ? 0 : sql.size() + 4 * parameters.size();
+  return to_prepare + bytes_to_run(parameters);
+}
+
+bool Pipeline::has_room_for(std::string_view sql, SqlParameters parameters) const {
+  return queued_bytes_ == 0 || queued_bytes_ + bytes_of(sql, parameters) <= kRoomBytes;
+}
+
+bool Pipeline::sends_at_once(SqlParameters parameters) {
+  return bytes_to_run(parameters) <= kRoomBytes;
 }
 
 Status Pipeline::await_result(std::int64_t deadline_ms) {

@@ -46,14 +46,20 @@ class Pipeline {
   /// Text that PostgreSQL cannot hold, with a NUL or bad UTF-8, is sent as null.
   void queue(std::string_view sql, SqlConnection::Parameters parameters);
 
-  /// Whether libpq is about to send a part of what is queued. A server that waits for the rest
-  /// does not count that as idle, and so would wait for a frozen process without limit.
-  [[nodiscard]] bool is_full() const;
+  /// False if libpq might then send some of the queue ahead of the rest, so it should be run first.
+  /// A server that waits for the rest does not count that as idle, and so would wait for a frozen
+  /// process without limit.
+  [[nodiscard]] bool has_room_for(std::string_view sql, SqlParameters parameters) const;
+
+  /// Whether a statement with these parameters is safe from that when it is alone.
+  static bool sends_at_once(SqlParameters parameters);
 
   /// Sends what is queued, and waits for all of the results.
   Reply run(std::int64_t timeout_ms);
 
  private:
+  /// At most.
+  [[nodiscard]] std::size_t bytes_of(std::string_view sql, SqlParameters parameters) const;
   const std::string& prepared(std::string_view sql, SqlConnection::Parameters parameters);
   Reply::Status await_result(std::int64_t deadline_ms);
 

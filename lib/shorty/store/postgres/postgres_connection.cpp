@@ -219,7 +219,7 @@ Pipeline::Reply PostgresConnection::exchange(const std::function<void()>& queue)
 
 void PostgresConnection::query(std::string_view sql, Parameters parameters, const RowReader& read) {
   held_rows_.write();
-  exchange([&] { pipeline_->queue(sql, parameters); }).read_rows(read);
+  exchange([&] { queue_statement(sql, parameters); }).read_rows(read);
 }
 
 void PostgresConnection::require_storable(Parameters parameters) const {
@@ -235,7 +235,13 @@ std::int64_t PostgresConnection::execute(std::string_view sql, Parameters parame
 
 std::int64_t PostgresConnection::execute_apart(std::string_view sql, Parameters parameters) {
   require_storable(parameters);
-  return exchange([&] { pipeline_->queue(sql, parameters); }).changed_rows();
+  try {
+    return exchange([&] { queue_statement(sql, parameters); }).changed_rows();
+  } catch (const Error&) {
+    // The server now refuses all but a rollback, and would skip one that came after these.
+    held_rows_.drop();
+    throw;
+  }
 }
 
 void PostgresConnection::send(std::string_view sql, Parameters parameters) {
@@ -252,8 +258,8 @@ void PostgresConnection::add_row(std::string_view insert, Parameters row) {
 }
 
 void PostgresConnection::queue_statement(std::string_view sql, Parameters parameters) {
-  live_pipeline().queue(sql, parameters);
-  if (pipeline_->is_full()) checked(pipeline_->run(timeout_ms_));
+  if (!live_pipeline().has_room_for(sql, parameters)) checked(pipeline_->run(timeout_ms_));
+  pipeline_->queue(sql, parameters);
 }
 
 void PostgresConnection::transact(const std::function<void()>& queue_begin,
@@ -286,6 +292,7 @@ void PostgresConnection::take_in_schema(const Reply& reply) {
 
 void PostgresConnection::in_write_transaction(const std::function<void()>& work) {
   // A generated key or a new ID is taken only if an alias or an import has come before it.
+  // SqlStore has made one work of all creates, so no savepoint catches the refusal first.
   presumes_ = scope_ == WriteScope::new_links;
   try {
     write_once(work);
@@ -312,7 +319,7 @@ void PostgresConnection::write_once(const std::function<void()>& work) {
     // Only a transaction that has written waits for the standby. One that found its link made
     // already must wait too, since the commit that made it may have been cut off.
     const bool changes_no_link = scope_ == WriteScope::ids || scope_ == WriteScope::visits;
-    live_pipeline().queue(changes_no_link ? mark_settled() : kWriteNothing, {});
+    queue_statement(changes_no_link ? mark_settled() : kWriteNothing, {});
     if (is_sharded()) {
       pipeline_->queue("SELECT pg_advisory_xact_lock_shared(?1::int, ?2::int)",
                        {kLockSpace, kCommitLock});

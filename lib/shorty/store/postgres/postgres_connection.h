@@ -91,9 +91,9 @@ class PostgresConnection final : public SqlWriter {
   std::int64_t timeout_ms_;
   bool in_transaction_ = false;
   bool presumes_ = false;
-  HeldRows held_rows_{SqlEngine::postgresql, [this](std::string_view sql, Parameters rows) {
-                        queue_statement(sql, rows);
-                      }};
+  HeldRows held_rows_{SqlEngine::postgresql,
+                      [this](std::string_view sql, Parameters rows) { queue_statement(sql, rows); },
+                      Pipeline::sends_at_once};
 };
 
 }  // namespace shorty

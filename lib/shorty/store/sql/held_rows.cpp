@@ -7,7 +7,7 @@ namespace shorty {
 namespace {
 
 /// Only a few sizes, since each is a statement to prepare.
-constexpr std::array<std::size_t, 3> kRowsInAStatement{32, 6, 1};
+constexpr std::array<std::size_t, 4> kRowsInAStatement{32, 12, 4, 1};
 
 }  // namespace
 
@@ -56,9 +56,10 @@ void HeldRows::write(Batch& batch) {
   try {
     std::span<const SqlValue> left = batch.values;
     for (const std::size_t rows : kRowsInAStatement) {
-      for (const std::size_t size = rows * batch.width; left.size() >= size;
-           left = left.subspan(size)) {
+      const std::size_t size = rows * batch.width;
+      while (left.size() >= size && (rows == 1 || fits_ == nullptr || fits_(left.first(size)))) {
         run_(insert_of(batch, rows), left.first(size));
+        left = left.subspan(size);
       }
     }
   } catch (...) {

@@ -17,7 +17,11 @@ class HeldRows {
  public:
   using Run = std::function<void(std::string_view sql, SqlParameters parameters)>;
 
-  HeldRows(SqlEngine engine, Run run) : engine_(engine), run_(std::move(run)) {}
+  /// Whether these values of several rows may go in one statement.
+  using Fits = bool (*)(SqlParameters rows);
+
+  HeldRows(SqlEngine engine, Run run, Fits fits = nullptr)
+      : engine_(engine), run_(std::move(run)), fits_(fits) {}
 
   void add(std::string_view insert, SqlParameters row);
 
@@ -44,6 +48,7 @@ class HeldRows {
 
   SqlEngine engine_;
   Run run_;
+  Fits fits_;
   std::vector<Batch> batches_;
   bool may_have_any_ = false;
 };

@@ -24,17 +24,17 @@ Token read_token(SqlRow& row) {
 }
 
 /// It gives a row for each of the user's groups.
-std::string select_held_token(std::string_view rest) {
+std::string select_bearer_token(std::string_view rest) {
   return select_tokens(
       fmt::format("LEFT JOIN group_members m ON m.user_id = u.id {} AND u.is_removed = 0", rest),
       ", u.id, u.admin, m.group_id");
 }
 
-std::optional<HeldToken> read_held_token(SqlConnection& sql, const std::string& query,
-                                         SqlParameters parameters) {
-  std::optional<HeldToken> token;
+std::optional<BearerToken> read_bearer_token(SqlConnection& sql, const std::string& query,
+                                             SqlParameters parameters) {
+  std::optional<BearerToken> token;
   sql.query(query, parameters, [&](SqlRow& row) {
-    HeldToken read{read_token(row), row.integer(), row.boolean()};
+    BearerToken read{read_token(row), row.integer(), row.boolean()};
     if (!token) token = std::move(read);
     if (const auto group_id = row.optional_integer()) token->group_ids.push_back(*group_id);
   });
@@ -110,9 +110,9 @@ std::vector<std::int64_t> SqlAccountTable::group_ids_of(std::int64_t user_id) {
   return sql_.all("SELECT group_id FROM group_members WHERE user_id = ?1", {user_id}, id_in);
 }
 
-std::optional<HeldToken> SqlAccountTable::token(std::string_view secret_hash) {
-  static const std::string query = select_held_token("WHERE t.secret_hash = ?1");
-  return read_held_token(sql_, query, {secret_hash});
+std::optional<BearerToken> SqlAccountTable::token(std::string_view secret_hash) {
+  static const std::string query = select_bearer_token("WHERE t.secret_hash = ?1");
+  return read_bearer_token(sql_, query, {secret_hash});
 }
 
 std::vector<Token> SqlAccountTable::tokens(std::optional<std::int64_t> user_id) {
@@ -144,10 +144,11 @@ bool SqlAccountTable::ever_had_token() {
   return sql_.integer("SELECT 1 FROM properties WHERE name = 'had-token'") != 0;
 }
 
-std::optional<HeldToken> SqlAccountTable::session_token(std::string_view secret_hash, UnixMs now) {
-  static const std::string query = select_held_token(
+std::optional<BearerToken> SqlAccountTable::session_token(std::string_view secret_hash,
+                                                          UnixMs now) {
+  static const std::string query = select_bearer_token(
       "JOIN sessions s ON s.token_id = t.id WHERE s.secret_hash = ?1 AND s.expires_at > ?2");
-  return read_held_token(sql_, query, {secret_hash, now});
+  return read_bearer_token(sql_, query, {secret_hash, now});
 }
 
 void SqlAccountTable::insert_session(std::string_view secret_hash, std::string_view token_id,

@@ -189,6 +189,7 @@ bool SqlLinkTable::insert_row(const Link& link) {
     has_held_rows_ = true;
     return true;
   }
+  // Only rows of links can hold this ID, so those of other tables wait on.
   return (has_held_rows_ ? sql_.execute(writes.insert_if_free, row)
                          : sql_.execute_apart(writes.insert_if_free, row)) == 1;
 }

@@ -347,9 +347,9 @@ std::vector<std::string> common_schema_parts(Clock& clock) {
   std::vector<std::string> parts;
   read_as_empty("a new database", clock, [&](SqlConnection& model) {
     model.query(
-        "SELECT tbl_name, 'index ' || name FROM sqlite_master WHERE type = 'index' AND sql NOT "
-        "NULL "
-        "UNION ALL SELECT m.name, 'column ' || m.name || '.' || c.name FROM sqlite_master m, "
+        "SELECT tbl_name, 'index ' || name FROM sqlite_master WHERE type = 'index' AND "
+        "sql NOT NULL UNION ALL "
+        "SELECT m.name, 'column ' || m.name || '.' || c.name FROM sqlite_master m, "
         "pragma_table_info(m.name) c WHERE m.type = 'table'",
         {}, [&](SqlRow& row) {
           const std::string table = row.text();
