@@ -150,6 +150,10 @@ class Bench:
             ratio = median(theirs / ours for ours, theirs in zip(seconds[name], seconds["sqlite3"]))
             print(f"{'create -, ' + name:36} {count / median(seconds[name]):7,.0f}/s  "
                   f"{ratio:.2f} of sqlite3's rate  {sizes[name]:.0f} bytes a link", flush=True)
+        if "other" in seconds:
+            ratios = [theirs / ours for ours, theirs in zip(seconds["shorty"], seconds["other"])]
+            print(f"  {'against create -, other':34} rate {median(ratios):.2f} "
+                  f"({min(ratios):.2f} to {max(ratios):.2f})", flush=True)
 
 
 def main():

@@ -21,7 +21,8 @@ namespace {
 /// One request on its way to the store.
 struct Draft {
   const CreateLink* request = nullptr;
-  SavedLink link;
+  /// In its place among the results, since moving it there later would be slow for a large batch.
+  SavedLink& link;
   std::optional<RepeatedRequest> repeat;
   /// What the first such request made. Apart from `link`, which a second run may need again.
   std::unique_ptr<Link> earlier_link;
@@ -68,8 +69,8 @@ class Creation {
         rules_(service_.rules().recent()),
         now_(session.now()) {}
 
-  Draft draft(const CreateLink& request) {
-    Draft draft{.request = &request};
+  Draft draft(const CreateLink& request, Created& result) {
+    Draft draft{.request = &request, .link = std::get<SavedLink>(result)};
     try {
       if (!request.idempotency_key.empty()) {
         draft.repeat.emplace(caller_, request.idempotency_key, content_of(request), now_);
@@ -100,17 +101,19 @@ class Creation {
     }
   }
 
-  Created result_of(Draft& draft) const {
-    if (draft.error) return *draft.error;
+  /// Completes its link, or returns the error that is to take the link's place.
+  std::optional<Error> finish(Draft& draft) const {
+    if (draft.error) return draft.error;
     if (draft.stage == Draft::Stage::replayed) {
-      if (!has_same_password(*draft.earlier_link, draft.request->input))
+      if (!has_same_password(*draft.earlier_link, draft.request->input)) {
         return draft.repeat->used_before();
+      }
       draft.link = {std::move(*draft.earlier_link), {}};
     }
     if (draft.stage == Draft::Stage::inserted) ++service_.counts().links_created;
     rules_->domains().name(draft.link);
     add_warnings(draft.link, draft.request->input);
-    return std::move(draft.link);
+    return std::nullopt;
   }
 
  private:
@@ -261,9 +264,13 @@ class Creation {
 
 std::vector<Created> Session::create_links(std::span<const CreateLink> requests) {
   Creation creation(*this);
+  // Reserved, so that no link moves.
+  std::vector<Created> results;
+  results.reserve(requests.size());
   std::vector<Draft> drafts;
   drafts.reserve(requests.size());
-  for (const CreateLink& request : requests) drafts.push_back(creation.draft(request));
+  for (const CreateLink& request : requests)
+    drafts.push_back(creation.draft(request, results.emplace_back()));
 
   while (true) {
     std::vector<Draft*> pending;
@@ -274,9 +281,9 @@ std::vector<Created> Session::create_links(std::span<const CreateLink> requests)
     creation.store(pending);
   }
 
-  std::vector<Created> results;
-  results.reserve(drafts.size());
-  for (Draft& draft : drafts) results.push_back(creation.result_of(draft));
+  for (std::size_t i = 0; i < drafts.size(); ++i) {
+    if (std::optional<Error> error = creation.finish(drafts[i])) results[i] = std::move(*error);
+  }
   return results;
 }
 

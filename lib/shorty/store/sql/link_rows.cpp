@@ -126,12 +126,13 @@ SqlParameters LinkValues::of(const Link& link, SqlEngine engine) {
       values_.emplace_back(*number);
     } else if (const auto* flag = std::get_if<bool>(&value)) {
       values_.emplace_back(*flag);
-    } else if (std::holds_alternative<std::monostate>(value)) {
-      values_.emplace_back();
+    } else if (auto* text = std::get_if<std::string>(&value); text != nullptr && !text->empty()) {
+      values_.emplace_back(texts_.emplace_back(std::move(*text)));
+    } else if (const auto* list = std::get_if<std::vector<std::string>>(&value);
+               list != nullptr && !list->empty()) {
+      values_.push_back(SqlValue::null_if_empty(texts_.emplace_back(field_text(value))));
     } else {
-      auto* text = std::get_if<std::string>(&value);
-      values_.push_back(SqlValue::null_if_empty(
-          texts_.emplace_back(text != nullptr ? std::move(*text) : field_text(value))));
+      values_.emplace_back();
     }
   }
   if (engine == SqlEngine::postgresql) {

@@ -145,22 +145,27 @@ void SearchBlocks::for_each_text(std::int64_t first_id, std::int64_t last_id,
 /// The whole blocks of a range of links. Those that are left over go to `rest`.
 std::vector<SearchBlocks::Block> SearchBlocks::cut(std::int64_t first_id, std::int64_t last_id,
                                                    std::optional<Block>& rest) {
-  constexpr std::size_t kBytesBetweenCounts = 512;
   std::vector<Block> blocks;
   std::int64_t links = 0;
   std::size_t bytes = 0;
+  std::size_t next_count_bytes = 0;
+  // A byte sets one bit at most, so the bits need counting only now and then.
+  const auto is_full = [&](const GramSet& grams) {
+    if (bytes < next_count_bytes) return false;
+    const int percent_left = kPercentFull - grams.percent_full();
+    next_count_bytes =
+        bytes + static_cast<std::size_t>(std::max(percent_left, 6)) * GramSet::kBytes * 8 / 100;
+    return percent_left <= 0;
+  };
   for_each_text(first_id, last_id, [&](std::int64_t id, std::string_view text) {
     if (!rest) rest = Block{.first_id = id};
     rest->last_id = id;
     rest->grams.add(text);
-    const bool count_is_due = bytes % kBytesBetweenCounts + text.size() >= kBytesBetweenCounts;
     bytes += text.size();
-    if (++links < kLinks && bytes < kTextBytes &&
-        (!count_is_due || rest->grams.percent_full() < kPercentFull))
-      return;
+    if (++links < kLinks && bytes < kTextBytes && !is_full(rest->grams)) return;
     blocks.push_back(*std::exchange(rest, std::nullopt));
     links = 0;
-    bytes = 0;
+    bytes = next_count_bytes = 0;
   });
   return blocks;
 }
