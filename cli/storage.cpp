@@ -5,6 +5,7 @@
 #include "shorty/base/text/text.h"
 #include "shorty/store/postgres/postgres.h"
 #include "shorty/store/sql/sql_store.h"
+#include "shorty/store/sqlite/other_processes.h"
 #include "shorty/store/sqlite/scratch_database.h"
 #include "shorty/store/sqlite/sqlite_database.h"
 
@@ -60,6 +61,12 @@ Storage::Storage(const Settings& settings, Workload workload) {
 }
 
 Storage::~Storage() = default;
+
+bool Storage::is_alone() {
+  if (!sqlite_) return false;
+  if (!others_) others_ = std::make_unique<OtherProcesses>(sqlite_->path());
+  return !others_->may_be_there();
+}
 
 void lend_scratch_store(const std::function<void(Store&)>& work) {
   ScratchDatabase database(system_clock());

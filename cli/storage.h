@@ -7,6 +7,7 @@
 #include "cli/settings/settings.h"
 
 namespace shorty {
+class OtherProcesses;
 class PostgresDatabase;
 class SqliteDatabase;
 class Store;
@@ -29,10 +30,15 @@ class Storage {
   SqliteDatabase* sqlite() { return sqlite_.get(); }
   PostgresDatabase* postgres() { return postgres_.get(); }
 
+  /// Whether it is a file that no other process has open, so that a long write holds nobody up.
+  /// Not for a server.
+  bool is_alone();
+
  private:
   std::unique_ptr<SqliteDatabase> sqlite_;
   std::unique_ptr<PostgresDatabase> postgres_;
   std::unique_ptr<Store> store_;
+  std::unique_ptr<OtherProcesses> others_;
 };
 
 /// Throws Error(invalid) unless it is one, naming `origin` and not the text, which may hold a

@@ -1,9 +1,11 @@
 #include <algorithm>
+#include <utility>
 
 #include "cli/commands/commands.h"
 #include "cli/io/inputs.h"
 #include "cli/io/line_reader.h"
 #include "cli/link_options.h"
+#include "cli/storage.h"
 #include "shorty/base/text/escape.h"
 #include "shorty/base/text/unicode.h"
 #include "shorty/links/fields/link_json.h"
@@ -18,6 +20,27 @@ struct Batch {
 
   std::vector<Kind> lines;
   std::vector<CreateLink> inputs;
+};
+
+/// How many lines a batch may have. Large ones are faster, but other writers wait for each.
+class BatchPace {
+ public:
+  [[nodiscard]] std::size_t max_lines() const { return max_lines_; }
+
+  void note(std::size_t lines, std::int64_t took_ms, bool is_alone) {
+    const std::int64_t goal_ms = is_alone ? 1500 : 500;
+    // The quicker of two, since a slow one may have been a checkpoint, which holds nobody up.
+    if (std::min(took_ms, std::exchange(last_ms_, took_ms)) > goal_ms) max_lines_ -= max_lines_ / 4;
+    if (took_ms < goal_ms * 3 / 4 && lines == max_lines_) max_lines_ += max_lines_ / 3;
+    max_lines_ = std::min(max_lines_, kMostLines);
+  }
+
+ private:
+  /// The results of many more would not reuse their memory, since glibc maps such sizes anew.
+  static constexpr std::size_t kMostLines = 40'000;
+
+  std::size_t max_lines_ = 16;
+  std::int64_t last_ms_ = 0;
 };
 
 /// Takes what has arrived, so that a fast stream shares its commits and a slow one never waits.
@@ -43,27 +66,17 @@ Batch read_batch(LineReader& reader, const CreateLink& options, std::size_t max_
 }
 
 int create_from_lines(Context& context, const CreateLink& options) {
-  // Large batches are faster, but other writers wait for each.
-  constexpr std::int64_t kBatchMs = 500;
-  constexpr std::size_t kLargestBatch = 32'768;
   Operations& operations = context.operations();
   InputErrors errors(context, Gaps::kept);
   LineReader reader;
   std::int64_t number = 0;
-  std::int64_t last_ms = 0;
-  for (std::size_t max_lines = 16;;) {
-    const Batch batch = read_batch(reader, options, max_lines);
+  for (BatchPace pace;;) {
+    const Batch batch = read_batch(reader, options, pace.max_lines());
     if (batch.lines.empty()) return errors.exit_code();
     const std::int64_t started_ms = system_clock().steady_ms();
     auto results = operations.create_links(batch.inputs);
-    // The quicker of two, since a slow one may have been a checkpoint, which holds nobody up.
-    const std::int64_t this_ms = system_clock().steady_ms() - started_ms;
-    const std::int64_t took_ms = std::min(this_ms, last_ms);
-    last_ms = this_ms;
-    if (took_ms > kBatchMs) max_lines -= max_lines / 4;
-    if (this_ms < kBatchMs * 3 / 4 && batch.lines.size() == max_lines) {
-      max_lines = std::min(max_lines + max_lines / 3, kLargestBatch);
-    }
+    pace.note(batch.lines.size(), system_clock().steady_ms() - started_ms,
+              !context.is_remote() && context.storage().is_alone());
 
     auto result = results.begin();
     for (const Batch::Kind kind : batch.lines) {

@@ -7,8 +7,6 @@
 #include "cli/settings/environment.h"
 #include "shorty/accounts/accounts.h"
 #include "shorty/http/client/remote_transfer.h"
-#include "shorty/store/sqlite/other_processes.h"
-#include "shorty/store/sqlite/sqlite_database.h"
 #include "shorty/transfer/import/import_messages.h"
 
 namespace shorty::cli {
@@ -76,11 +74,7 @@ ImportSummary import_into_database(Context& context, const ByteSource& source,
   Service& service = context.service(Workload::import);
   options.caller = {login_name(), Role::admin};
   if (!context.arguments().has("user")) options.user = options.caller.user;
-  if (const SqliteDatabase* database = context.storage().sqlite()) {
-    options.is_alone = [others = OtherProcesses(database->path())]() mutable {
-      return !others.may_be_there();
-    };
-  }
+  options.is_alone = [&] { return context.storage().is_alone(); };
   ImportSummary summary;
   lend_scratch_store(
       [&](Store& scratch) { summary = import_links(service, scratch, source, options, reporter); });
