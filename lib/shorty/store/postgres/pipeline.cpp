@@ -1,5 +1,6 @@
 #include "shorty/store/postgres/pipeline.h"
 
+#include <fmt/format.h>
 #include <poll.h>
 
 #include <algorithm>
@@ -27,10 +28,10 @@ constexpr std::size_t kRoomBytes = 7680;
 /// At most, for a statement that is prepared.
 std::size_t bytes_to_run(SqlParameters parameters) {
   constexpr std::size_t kFramingBytes = 128;
-  constexpr std::size_t kLongestInteger = 20;
   std::size_t bytes = kFramingBytes;
   for (const SqlValue& value : parameters) {
-    bytes += 4 + (value.kind == Kind::integer ? kLongestInteger : value.text.size());
+    bytes += 4 + (value.kind == Kind::integer ? fmt::format_int(value.integer).size()
+                                              : value.text.size());
   }
   return bytes;
 }
