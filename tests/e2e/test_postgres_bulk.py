@@ -1,4 +1,4 @@
-"""Creates, searches, exports and checks of many links on PostgreSQL, judged by the work they ask for."""
+"""Commands on many links on PostgreSQL, judged by the work they ask for."""
 
 import re
 
